@@ -67,6 +67,10 @@ class Claim:
     cause: Cause | None = None
     held: str | None = None
     """Why a contradicted value has no correction."""
+    unsettled: bool = False
+    """The right value is itself in doubt, so the evidence is nothing to write from."""
+    waived: str | None = None
+    """The recorded reason for which this flag does not fail a run. The verdict stands."""
 
     @property
     def flagged(self) -> bool:

@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from claimground.errors import Unavailable
+from claimground.extras import needing
 from claimground.home import cache_dir
 
 
@@ -16,13 +17,8 @@ def require(module: str) -> ModuleType:
     # Both libraries report usage to their makers unless these are set before they load.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    try:
+    with needing("documents"):
         return importlib.import_module(module)
-    except ImportError:
-        raise Unavailable(
-            f"documents need {module}, which is not installed: "
-            'run pip install ".[documents]" in claimground\'s folder'
-        ) from None
 
 
 def model_files(model: str, *names: str) -> list[Path]:

@@ -18,10 +18,15 @@ class Finding(NamedTuple):
     """The precision of `right`, which a correction does not exceed."""
     held: str | None = None
     """Why `right` is not to be written in."""
+    unsettled: bool = False
 
     @property
     def is_wrong(self) -> bool:
         return self.verdict is Verdict.CONTRADICTED
+
+    def doubting(self, why: str) -> "Finding":
+        """Still wrong, but `right` is too weak to write in or to press on a model."""
+        return self._replace(held=why, unsettled=True)
 
     def to_claim(
         self,
@@ -32,7 +37,7 @@ class Finding(NamedTuple):
         correction: str | None,
     ) -> Claim:
         found = self.verdict, self.reason, correction, self.evidence, self.tier, self.cause
-        return Claim(kind, subject, span, stated, *found, self.held)
+        return Claim(kind, subject, span, stated, *found, self.held, self.unsettled)
 
 
 def supported(reason: str, evidence: Iterable[Evidence], tier: Tier = Tier.REFERENCE) -> Finding:

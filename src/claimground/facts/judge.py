@@ -98,9 +98,9 @@ class Judge:
         except Unavailable as failure:
             finding = unavailable(str(failure))
         if finding and finding.is_wrong and rests_on_hearsay(finding.evidence):
-            finding = finding._replace(held="its one source is too often wrong to write from")
+            finding = finding.doubting("its one source is too often wrong to write from")
         if finding and finding.is_wrong and binding.is_contested:
-            finding = finding._replace(held="it may be of something else that was just named")
+            finding = finding.doubting("it may be of something else that was just named")
         if finding and finding.tier is Tier.USER:
             finding = finding._replace(
                 reason=f"{finding.reason}, by your own table, which overrules the others"
@@ -191,12 +191,13 @@ class Judge:
             and entry.subject
             and entry.subject.name.lower() not in question.passage.lowered
         ):
-            held = "the value is the question's own, so it may be the name that is wrong"
+            why = "the value is the question's own, so it may be the name that is wrong"
+            finding = entry.finding.doubting(why)
         elif is_chosen and question.puts_to_the_test(offered):
-            held = "the answer's conclusion rests on it"
+            finding = entry.finding._replace(held="the answer's conclusion rests on it")
         else:
             return None
-        return entry._replace(finding=entry.finding._replace(held=held))
+        return entry._replace(finding=finding)
 
 
 def _could_match_by_chance(quantity: Quantity, text: str) -> bool:

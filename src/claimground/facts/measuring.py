@@ -111,7 +111,8 @@ def judge_readings(
     elif best.is_measured and any(_is_at_odds(best, other) for other in own):
         held = "the sources disagree on the right value"
     reason = f"{describe_gap(stated.quantity.value, best.value)} ({frame_of(best.datum)})"
-    return contradicted(reason, evidence, tier, best.value, known_to=_precision(best), held=held)
+    finding = contradicted(reason, evidence, tier, best.value, known_to=_precision(best))
+    return finding.doubting(held) if held else finding
 
 
 def _is_at_odds(best: Reading, other: Reading) -> bool:

@@ -1,6 +1,5 @@
 """The default strategy: patch where that is safe, and ask the model only where it is not."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,9 +9,6 @@ from claimground.strategies.answer import Round
 from claimground.strategies.loop import Loop, bullets
 from claimground.strategies.question import IDENTITIES, about, topic
 from claimground.strategies.references import Fact, fault
-
-# Where the references are too weak to patch with, they are too weak to press on a model.
-_UNSETTLED = re.compile(r"\b(?:disagree|computed|may be)\b")
 
 
 def auto(loop: Loop) -> Round:
@@ -65,7 +61,7 @@ def _beyond_patching(loop: Loop, written: Round, patched: Round) -> list[Claim]:
         claim
         for claim in question.bearing(written.report)
         if claim.flagged
-        and not _UNSETTLED.search(claim.held or "")
+        and not claim.unsettled
         and (about([claim]) <= left or question.builds_on(claim, written.report))
     ]
 

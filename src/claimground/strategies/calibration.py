@@ -10,7 +10,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from claimground.errors import InputError, Unavailable
+from claimground.errors import InputError
+from claimground.extras import needing
 from claimground.files import read_text
 from claimground.strategies.answer import Signal
 
@@ -66,13 +67,9 @@ class Calibration:
                 f"calibration needs {_FEWEST_RUNS} or more runs with a score, both right and "
                 f"wrong; there are {sum(labels)} right and {len(labels) - sum(labels)} wrong"
             )
-        try:
+        with needing("study"):
             from sklearn.isotonic import IsotonicRegression
             from sklearn.linear_model import LogisticRegression
-        except ImportError:
-            raise Unavailable(
-                'fitting needs scikit-learn: run pip install ".[study]" in claimground\'s folder'
-            ) from None
         names = sorted({name for row in rows for name in row})
         means = {name: fmean(row[name] for row in rows if name in row) for name in names}
         table = [[row.get(name, means[name]) - means[name] for name in names] for row in rows]

@@ -145,7 +145,7 @@ class FormationEnergy(Measured):
             and bool(_PER_ATOM.search(assertion.lead(_TABLE_REACH) + assertion.context))
         )
         if finding and finding.held and is_computed:
-            return finding._replace(held=None)
+            return finding._replace(held=None, unsettled=False)
         if finding and finding.is_wrong and len(self.units_meant(assertion)) > 1:
             return finding._replace(
                 held="the text does not say whether it is for an atom or a formula unit"

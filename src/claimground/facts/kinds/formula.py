@@ -226,7 +226,7 @@ def _against_structure(assertion: Assertion, stated: Parsed) -> Finding | None:
         return None
     finding = _differs(symbol, stated, drawn, evidence, Tier.TEXT)
     is_given = subject.type == "smiles"
-    return finding if is_given else finding._replace(held="the SMILES may be the one that is wrong")
+    return finding if is_given else finding.doubting("the SMILES may be the one that is wrong")
 
 
 def _malformed(known: list[tuple[Counts, Compound]]) -> Finding:

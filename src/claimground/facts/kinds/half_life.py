@@ -174,13 +174,14 @@ def _refute(seconds: float, nuclide: Nuclide, size: float) -> Finding:
         held = "the reference is only a limit"
         return contradicted("it is beyond the measured limit", evidence, held=held)
     is_disputed = max(lives) > 2 * min(lives) and standing(nuclide) != "well_known"
-    return contradicted(
+    finding = contradicted(
         describe_gap(seconds, life.seconds),
         evidence,
         right=life.seconds / size,
         known_to=(life.uncertainty or 0) / size,
-        held="the evaluations disagree on the right value" if is_disputed else None,
     )
+    why = "the evaluations disagree on the right value"
+    return finding.doubting(why) if is_disputed else finding
 
 
 def _judge_stable(nuclide: Nuclide) -> Finding:

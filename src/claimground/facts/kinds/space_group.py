@@ -141,5 +141,5 @@ def _compare(assertion: Assertion, number: int, pool: Sequence[Datum], tier: Tie
     reason = (
         "the reference has another group" if len(pool) == 1 else "no phase on record has this group"
     )
-    held = None if is_observed else "only a computed structure is at hand"
-    return contradicted(reason, evidence, tier, str(int(pool[0].value)), held=held)
+    finding = contradicted(reason, evidence, tier, str(int(pool[0].value)))
+    return finding if is_observed else finding.doubting("only a computed structure is at hand")

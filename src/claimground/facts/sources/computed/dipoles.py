@@ -15,9 +15,10 @@ from typing import NamedTuple
 from claimground.cache import Cache
 from claimground.claims import Tier
 from claimground.errors import InputError, Unavailable
+from claimground.extras import how_to_install
 from claimground.facts.sources.source import Datum, Material, Source
 
-INSTALL = 'run pip install ".[compute]" in a clone of claimground'
+INSTALL = how_to_install("compute")
 
 _WORKER = "claimground.facts.sources.computed.quantum"
 _RECIPE = 1  # raise it when the worker's results change, to retire the cached ones
