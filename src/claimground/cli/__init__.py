@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from claimground.cli import asking, checking, corpus, references
+from claimground.cli import asking, checking, corpus, references, serving, study
 from claimground.cli.output import Status
 from claimground.errors import InputError, Unavailable
 from claimground.render.terminal import printable
@@ -24,6 +24,9 @@ app.command()(asking.calibrate)
 app.command()(references.lookup)
 app.command()(corpus.index)
 app.command()(corpus.search)
+app.command()(serving.serve)
+app.command()(serving.mcp)
+app.add_typer(study.app, name="study")
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(references.app, name="refs")
 

@@ -1,0 +1,9 @@
+"""`serve` and `mcp`."""
+
+
+def serve() -> None:
+    raise NotImplementedError
+
+
+def mcp() -> None:
+    raise NotImplementedError
