@@ -1,6 +1,7 @@
 """Stream a CSV or Parquet file as rows under a header, for batches and reference tables alike."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -16,6 +17,8 @@ MOST_TITLE_ROWS = 50
 _DELIMITERS = "\t;|,"  # the comma last, since a header such as "density, g/mL" has its own
 _PARQUET_ROWS = 256  # read at a time
 _PARQUET_BUFFER = 1 << 20
+_FORMULA = re.compile(r"[\t\r]|\s*[=+@＝＋＠－-]")
+_NUMBER = re.compile(r"\s*[+-](?:\d+(?:[.,]\d+)*\.?|\.\d+)(?:[eE][+-]?\d+)?%?\s*")
 
 
 class Row(NamedTuple):
@@ -36,6 +39,12 @@ class Sheet(NamedTuple):
 
 
 IsHeader = Callable[[Sequence[str]], bool]
+
+
+def as_text_cell(value: Any) -> Any:
+    """A cell for a CSV file. Text that a spreadsheet would run as a formula gets an apostrophe."""
+    is_formula = isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
+    return f"'{value}" if is_formula else value
 
 
 @contextmanager

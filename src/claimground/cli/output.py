@@ -10,6 +10,7 @@ from typing import Annotated, Any, BinaryIO, TypeVar
 import typer
 
 from claimground.claims import Cause, Report
+from claimground.engines import Engine
 
 Item = TypeVar("Item")
 
@@ -31,6 +32,13 @@ Live = Annotated[
 ]
 Compute = Annotated[
     bool, typer.Option("--compute", help="Calculate dipole moments that no table holds.")
+]
+EngineOption = Annotated[
+    Engine, typer.Option("--engine", help="ray runs on RAY_ADDRESS, or else on a local instance.")
+]
+WorkersOption = Annotated[
+    int | None,
+    typer.Option("--workers", min=1, help="How many processes. The default is one for each core."),
 ]
 
 
