@@ -11,6 +11,10 @@ from claimground.errors import Unavailable
 from claimground.extras import needing
 from claimground.home import cache_dir
 
+_CPU = "CPUExecutionProvider"
+# Named one by one, because ONNX Runtime also offers a provider that calls a remote service.
+_GPUS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "ROCMExecutionProvider")
+
 
 def require(module: str) -> ModuleType:
     """Imports a library of the `documents` extra."""
@@ -41,6 +45,20 @@ def model_files(model: str, *names: str) -> list[Path]:
     except Exception as error:  # the hub passes on whatever its HTTP library raises
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise Unavailable(f"cannot download {model}: {cause}") from None
+
+
+def open_session(model: str | bytes) -> Any:
+    """A model's file or graph, on a GPU if ONNX Runtime has one that starts, else on the CPU."""
+    runtime = require("onnxruntime")
+    gpus = [name for name in _GPUS if name in runtime.get_available_providers()]
+    if gpus and os.environ.get("CLAIMGROUND_DEVICE", "").lower() != "cpu":
+        try:
+            return runtime.InferenceSession(
+                model, session_options(), [gpus[0], _CPU], enable_fallback=False
+            )
+        except Exception:  # it has no base class for its errors
+            print("claimground: the GPU did not start, so the CPU is used", file=sys.stderr)
+    return runtime.InferenceSession(model, session_options(), [_CPU])
 
 
 def session_options() -> Any:

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
-from claimground.documents.models import model_files, require, session_options
+from claimground.documents.models import model_files, open_session, require
 from claimground.errors import Unavailable
 
 if TYPE_CHECKING:
@@ -16,13 +16,12 @@ _MOST_TOKENS = 256
 
 class Embedder:
     def __init__(self, model: str) -> None:
-        runtime, tokenizers = require("onnxruntime"), require("tokenizers")
+        require("onnxruntime")
+        tokenizers = require("tokenizers")
         weights, vocabulary = model_files(model, "onnx/model_quantized.onnx", "tokenizer.json")
         try:
             self._tokenizer = tokenizers.Tokenizer.from_file(str(vocabulary)).compile()
-            self._session = runtime.InferenceSession(
-                str(weights), session_options(), providers=["CPUExecutionProvider"]
-            )
+            self._session = open_session(str(weights))
         except Exception as error:  # neither library has a base class for its errors
             raise Unavailable(
                 f"cannot load {model}; delete {weights.parent.parent} if it is a damaged download"
