@@ -125,6 +125,20 @@ def test_a_wrong_value_is_bound_to_its_subject(subject, case):
         "Over germanium you want a band gap of about «1.9 eV».",
         "Fizeau put the speed of light at «313,000 km/s». That is a little too high.",
         "The formula «Q = kA(T1-T2)/d» gives the heat flow through copper.",
+        "The molecular weight of C(I)(I)I is «393.72».",
+        "Q: Molecular weight of the SMILES CO?\nThe molecular weight of CO is «32.04».",
+        "The molar mass of OO is «34.01 g/mol».",
+        "Molar masses:\n- F2: «2»(19.00) = 38.00 g/mol",
+        "The molar mass of A is 34 g/mol. The molar mass of B is «18 g/mol».",
+        "Compound A is a gas. C has a boiling point of «78 °C».",
+        "In talc, the silicate anion has a formula of «[Si4O10]^{4-}».",
+        "Berthelot's formula for acetylene («C4H2») had too much carbon.",
+        "The proteins C42 and C48 have a molecular mass of «66» and 24 kDa, respectively.",
+        "The band gap of TlGaS2 is «2.3 eV».",
+        "It has a phenyl ring with acetamide («OCC(N)=O»).",
+        "Q: A gas of molecular weight 58 is 83% carbon. What is it?\n"
+        "The empirical formula is C2H5. The molecular weight of the compound is «58».",
+        "It is that of HCl minus the heat of formation of C2H6, or «-4.2 kcal/mol».",
     ],
 )
 def test_a_value_of_something_else_is_not_flagged(case):

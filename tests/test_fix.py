@@ -17,6 +17,8 @@ def test_each_repetition_and_each_dependent_value_is_fixed():
         "The molar mass of ethanol is 2 × 12.01 + 6 × 1.008 + 32.00 = «62.07 g/mol».",
         "The molar mass of ethanol is «62.07 g/mol». Then n = 10 / 62.07 = 0.161 mol.",
         "Iodine-131 has a half-life of «12 days», so a quarter is left after 24 days.",
+        "6. «CH3-CH2-CH(CH3)-O-CH3» (isopropyl methyl ether)",
+        "The space group of Nb2C is «P6_3/mmc».",
     ],
 )
 def test_a_patch_that_would_leave_the_text_at_odds_with_itself_is_held(case):
@@ -24,6 +26,21 @@ def test_a_patch_that_would_leave_the_text_at_odds_with_itself_is_held(case):
     assert (claim.verdict, claim.correction) == ("contradicted", None)
     assert claim.held
     assert repaired(case) == unmark(case)[1]
+
+
+def test_a_correction_has_no_zeros_that_would_pass_for_figures():
+    assert repaired("The molar mass of oct-1-ene is «16» g/mol.").endswith(" 112 g/mol.")
+
+
+@pytest.mark.parametrize(
+    ("case", "is_unsettled"),
+    [
+        ("The space group of Nb2C is «P6_3/mmc».", True),
+        ("Iodine-131 has a half-life of «12 days», so a quarter is left after 24 days.", False),
+    ],
+)
+def test_a_held_claim_says_whether_the_reference_is_in_doubt(case, is_unsettled):
+    assert claim_at(case).unsettled == is_unsettled
 
 
 def test_what_is_held_remains_flagged():

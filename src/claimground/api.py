@@ -1,13 +1,13 @@
 """The library's front door."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Literal
 
 from claimground.claims import Record, Report
 from claimground.errors import InputError
 from claimground.repair.patch import patch
-from claimground.verifier import Checker
+from claimground.verifier import Checker, listed
 
 
 class Verifier(Checker):
@@ -21,15 +21,20 @@ class Verifier(Checker):
         contexts: Sequence[str] | None = None,
         cite: bool = False,
         repair: Literal["mend", "delete"] = "mend",
+        review: Callable[[Report], Report] = lambda report: report,
     ) -> Report:
         """Check `text`, and return the report with `repaired` and `remaining` filled in.
 
         `cite` adds its source to each statement that passes. `delete` removes those that do not.
-        With a model, flagged statements are rewritten and checked again.
+        With a model, flagged statements are rewritten and checked again. `review` sees each report
+        that the repair works from, and may waive flags.
         """
         if repair not in ("mend", "delete"):
             raise InputError(f"unknown repair {repair!r}; it is mend or delete")
-        check = partial(self.check, question=question, contexts=contexts)
+
+        def check(draft: str) -> Report:
+            return review(self.check(draft, question=question, contexts=contexts))
+
         if not contexts and self._corpus is None:
             return patch(text, check)
         from claimground.repair.briefing import repair_briefing
@@ -38,10 +43,8 @@ class Verifier(Checker):
         if self.model:
             from claimground.repair.rewrite import Rewriter
 
-            own = [contexts] if isinstance(contexts, str) else contexts or ()
-            rewrite = Rewriter(
-                self.model, partial(self._statements.gatherer.gather, contexts=own), recheck
-            )
+            gather = partial(self._statements.gatherer.gather, contexts=listed(contexts))
+            rewrite = Rewriter(self.model, gather, recheck)
         return repair_briefing(text, recheck, delete=repair == "delete", cite=cite, rewrite=rewrite)
 
 

@@ -148,7 +148,8 @@ class Report:
 
     @property
     def flags(self) -> tuple[Claim, ...]:
-        return tuple(claim for claim in self.claims if claim.flagged)
+        """The flagged claims that are not waived. These fail a run, and `fix` mends them."""
+        return tuple(claim for claim in self.claims if claim.flagged and claim.waived is None)
 
     @property
     def trust(self) -> float | None:

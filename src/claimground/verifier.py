@@ -70,6 +70,15 @@ class Checker:
         if corpus is not None or judge != "local" or self._search != ("union", (), None, None):
             self._statements.gatherer.try_out()  # so that a bad setting fails here, and once
 
+    @property
+    def basis(self) -> dict[str, str]:
+        """What verdicts rest on, beside the settings. Where it is equal, so are the reports."""
+        return {
+            **self._references,
+            "sources": ", ".join(source.name for source in self._ladder.sources),
+            "kinds": ", ".join(kind.name for kind in self._catalogue.kinds),
+        }
+
     @cached_property
     def _statements(self) -> "StatementChecker":
         from claimground.documents.checker import StatementChecker
@@ -98,8 +107,7 @@ class Checker:
         if contexts or self._corpus is not None:
             from claimground.documents.conflicts import reconcile
 
-            passages = [contexts] if isinstance(contexts, str) else contexts or ()
-            statements = self._statements.check(text, question or "", passages)
+            statements = self._statements.check(text, question or "", listed(contexts))
             claims = reconcile(claims, statements)
             unexamined = min(unexamined, _quantities_outside(text, Report(tuple(statements))))
         return Report(
@@ -137,6 +145,11 @@ class Checker:
         while references.fetch():
             result = job(references)
         return result
+
+
+def listed(contexts: Sequence[str] | None) -> Sequence[str]:
+    """One string is one passage, though Python would take it for a sequence of letters."""
+    return [contexts] if isinstance(contexts, str) else contexts or ()
 
 
 def _quantities_outside(text: str, statements: Report) -> int:

@@ -1,5 +1,7 @@
 """Have each kind judge its bindings, and weigh each verdict against how sure the binding is."""
 
+import re
+
 from claimground.claims import Tier
 from claimground.errors import Unavailable
 from claimground.facts.assertion import Assertion, Grip, Inquiry, Subject, Symbol, Value
@@ -17,6 +19,10 @@ from claimground.text.layout import Role
 from claimground.text.numbers import Quantity
 
 _MOST_RIVALS = 8
+_UNKNOWN = re.compile(
+    r"\b(?:of|for|[Cc]ompound|[Gg]as|[Ss]ubstance|[Ss]ample|[Ee]lement) [AXZ]\b"
+    r"|(?<![\w/-])[AX](?: (?:is|has|and|weighs|boils|melts)\b|, [BY]\b| ?\+ \d?B\b)"
+)
 _NOBODY = Subject("compound", "", "", known=False)
 
 
@@ -123,6 +129,8 @@ class Judge:
         if binding.stance is Stance.BORROWED:
             return None
         if entry and entry.is_wrong:
+            if self._may_be_an_unknown(entry.subject):
+                return entry.doubted("the letter may stand for an unknown, not for the element")
             if match and match.subject and not self._is_the_answer(binding):
                 return entry.doubted(
                     f"this is the value for {match.subject.name}, which may be meant"
@@ -138,6 +146,12 @@ class Judge:
         return entry and entry._replace(subject=None).doubted(
             "it is not clear what this is a value of", cited=False
         )
+
+    def _may_be_an_unknown(self, subject: Subject | None) -> bool:
+        """Where there is a compound A, B is no boron."""
+        is_letter = subject is not None and len(subject.name) == 1
+        texts = self.answer.text, self.question.passage.text
+        return is_letter and any(map(_UNKNOWN.search, texts))
 
     def _matching_rival(self, binding: Binding) -> Judged | None:
         """A nearby subject whose reference has this very value, which is seldom chance."""

@@ -61,7 +61,7 @@ def _is_fair_conversion(binding: Binding) -> bool:
 
 
 def with_repetitions(entries: list[Judged], bindings: list[Binding]) -> list[Judged]:
-    """A wrong value is wrong too where it is repeated with no other subject."""
+    """A wrong value is wrong too where it is repeated with no other subject or property."""
     wrong: dict[Hashable, Judged] = {
         entry.binding.written: entry for entry in entries if entry.is_wrong
     }
@@ -73,6 +73,7 @@ def with_repetitions(entries: list[Judged], bindings: list[Binding]) -> list[Jud
             and not (own and own.subject)
             and not binding.grip
             and binding.clause.subject < 0
+            and not any(token.facets == {} for token in binding.tokens[: binding.index])
         ):
             by_binding[binding] = original._replace(binding=binding)
     return list(by_binding.values())

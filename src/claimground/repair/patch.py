@@ -22,7 +22,7 @@ def patch(text: str, check: Callable[[str], Report]) -> Report:
     applied = {claim.span for claim in patches}
     claims = tuple(
         replace(claim, correction=None, held="the patched text could not be confirmed")
-        if claim.correction is not None and claim.span not in applied
+        if claim.correction is not None and claim.span not in applied and claim.waived is None
         else claim
         for claim in report.claims
     )

@@ -21,6 +21,9 @@ def rewrite_number(plain: Plain, quantity: Quantity, value: float, known_to: flo
     stated = quantity.value / quantity.scale
     place = _last_place(stated, step, quantity.round_step / quantity.scale, value)
     place = min(max(place, _magnitude(known_to) if known_to else place), _magnitude(value) - 1)
+    if place > 0 and not quantity.exponent and abs(value) < _PLAIN_RANGE[1]:
+        # The zero of 110 would pass for a figure, where 112 is meant.
+        place = min(place, max(0, _magnitude(value) - 2, _magnitude(known_to)))
     if quantity.uncertainty and (place, _magnitude(value)) != (
         _magnitude(step),
         _magnitude(stated),

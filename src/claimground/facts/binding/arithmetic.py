@@ -33,6 +33,8 @@ def is_operand(tokens: Tokens, index: int) -> bool:
         if tokens.at(left - 1).subject:
             return False  # "HF (20 g/mol) + CH4 (16 g/mol)" does say what each weighs
         left, right = left - 1, tokens.after(index + 1)
+    if _multiplies_bracket(tokens, index):
+        return True
     if tokens.word(right) == "for" and tokens.at(right + 1).subject:
         right += 2
     if _is_sign(tokens, left) or _is_sign(tokens, right) or tokens.word(right) == "⇌":
@@ -51,6 +53,14 @@ def is_operand(tokens: Tokens, index: int) -> bool:
     return has_number and (sign == ":" or is_difference)
 
 
+def _multiplies_bracket(tokens: Tokens, index: int) -> bool:
+    """The 2 of "2(19.00) = 38.00"."""
+    count, inside = tokens[index].quantity, tokens.at(index + 2).quantity
+    if not (count and inside) or count.unit or tokens.word(index + 1) != "(":
+        return False
+    return inside.start == count.end + 1 or tokens.word(tokens.after(index)) in words.EQUALS
+
+
 def _is_sign(tokens: Tokens, index: int) -> bool:
     """A raised dot also parts the items of a line that has no equation."""
     if tokens.word(index) != "·":
@@ -66,6 +76,8 @@ def working_before(tokens: Tokens, equals: int) -> Working | None:
         start -= 1
     terms = tokens[start:equals]
     marks = {term.word for term in terms}
+    if marks == {"x"}:
+        return None  # the unknown, and no sign
     numbers = sum(bool(term.quantity) for term in terms)
     is_chained = tokens.word(start - 1) in words.EQUALS
     has_only_factors = all(_is_factor(term.quantity) for term in terms if term.quantity)

@@ -24,6 +24,7 @@ _NOT_ASKING = re.compile(
     r"|assum\w+"
     r"|suppose|why|does|after|would|were)\b"
 )
+_GIVING = re.compile(r" ?(?:of|is|[=:])? ?")
 _PROVISO = re.compile(r"if (?:there|you|possible)[a-z ]*, ")
 _VERIFYING = re.compile(
     r"\b(?:correct|right|true|accurate|confirm|verify|check|which|isn't it)\b"
@@ -175,8 +176,17 @@ class Question:
 
     @cached_property
     def _numbers(self) -> dict[float, int]:
-        found = find_quantities(self.passage.text, 0, len(self.passage.text))
-        return {each.value: each.start for each in reversed(found) if each.unit or each.exponent}
+        passage = self.passage
+        cued = {
+            link.end()
+            for _, end, phrase in passage.phrases
+            if phrase.facets and (link := _GIVING.match(passage.lowered, end))
+        }
+        return {
+            each.value: each.start
+            for each in reversed(find_quantities(passage.text, 0, len(passage.text)))
+            if each.unit or each.exponent or each.start in cued
+        }
 
     def puts_to_the_test(self, position: int) -> bool:
         """Whether the value there is an option or a guess, which the answer is free to reject."""

@@ -50,6 +50,10 @@ _SECOND_HAND = re.compile(
     r"|predicted|in (?:his|her|their)"
     r"|(?<!since )1[5-9]\d\d(?= [a-z]{2}))\b[^,]*$"
 )
+_SOMEONES = re.compile(
+    r"(?<!today)(?<!nist)(?<!pubchem)'s (?:\w+ )?(?:formula|value|estimate|figure|measurement)"
+    r" (?:for|of) [a-z][^,;]*$"
+)
 _FIRST_TRY = re.compile(
     r"\b(?:i (?:first|initially|originally|almost|nearly|was about to|was going to)|at first"
     r"|my (?:first|initial|earlier|previous)|first (?:guess|attempt|try|pass|thought)|tempt\w+)\b"
@@ -86,6 +90,8 @@ def stance_of(sentence: Sentence, index: int, clause: Clause) -> Stance:
         return Stance.WITHHELD
     if _SUPPOSED.search(lead) or _FIRST_TRY.search(lead.rpartition(" but ")[2]):
         return Stance.WITHHELD
+    if clause.subject >= 0 and _SOMEONES.search(lead):
+        return Stance.BORROWED
     is_apposed = clause.links[:1] == ["("] and bool(value.symbols)
     if not is_apposed:
         if _VALUE_ASKED.match(text, value.end, sentence.end) or _is_rejected(

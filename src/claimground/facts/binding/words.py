@@ -136,7 +136,7 @@ OF_ITSELF = _words(
 )
 DERIVATIONS = _words(
     """difference ratio sum product times half third thirds quarter quarters twice double multiple
-    square root fraction percent change"""
+    square root fraction percent change minus plus"""
 )
 COUNTS = _words("two three four five six seven eight nine ten")
 THRESHOLDS = _words(

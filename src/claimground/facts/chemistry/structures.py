@@ -17,7 +17,9 @@ _SMILES = re.compile(
     rf"(?=[BCNOPSFIcnos\[])(?<![\w^@#\\/\]-]){_ATOM}(?:[-=#/\\.(]{{0,2}}{_ATOM}|[-=/\\]?(?:\d|%\d\d)|\))*+"
     r"(?![\w\[@]|-\w)"
 )
-_TELLING = re.compile(r"[a-z]\d.*\d|c\dcc|[=#@]|[CNO]\d.*[CNO]\d|CC|\[.*\]\.|[CNOcn]\([CNOF]l?\)")
+_TELLING = re.compile(
+    r"[a-z]\d.*\d|c\dcc|[=#@]|[CNO]\d.*[CNO]\d|CC|\[.*\]\.|[CNOcn]\((?:[CNOF]l?|Br)\)|C\(I\)|BrCBr"
+)
 
 
 class Likeness(Enum):

@@ -52,11 +52,10 @@ class BandGap(Measured):
 
     def margins(self, datum: Datum, value: float, pool: Sequence[Datum]) -> tuple[float, float]:
         is_collected = datum.frame == MEASURED and not datum.conditions
-        return (
-            margins_under(policy(self.name, "collected"), value)
-            if is_collected
-            else super().margins(datum, value, pool)
-        )
+        if not is_collected:
+            return super().margins(datum, value, pool)
+        is_lone = sum(each.frame == MEASURED for each in pool) == 1
+        return margins_under(policy(self.name, "lone" if is_lone else "collected"), value)
 
     def judge(self, assertion: Assertion) -> Finding | None:
         finding = super().judge(assertion) if assertion.quantity.value >= 0 else None

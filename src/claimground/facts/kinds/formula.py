@@ -21,9 +21,12 @@ from claimground.text.plain import Plain
 
 _NOUNS = ("formula", "formulas", "formulae")
 _ADJECTIVES = ("", "molecular ", "molecular", "chemical ", "chemical", "structural ", "condensed ")
+# C(CS)O, C(I)(I)I and ClCCl are SMILES, whose hydrogens are understood.
 _SKELETON = re.compile(
-    r"(?=.*C(?!l).*C(?!l))(?:Cl|Br|\[[A-Z][a-z]?\]|[CNOSPF()=]|1(?!\d))+"
-)  # C(CS)O is a SMILES
+    r"(?=.*C(?!l).*C(?!l)|.+\((?:Cl|Br|=?[CNOSFI])\)|(Cl|Br|[FI])C\1$)"
+    r"(?:Cl|Br|\[[A-Z][a-z]?\]|[CNOSPFI()=]|1(?!\d))+"
+)
+_DRAWN = re.compile(r"H\d?[-–=≡]|\(CH3\)|CH\((?:OH|NH2)\)")  # with bonds or branches
 _PLACEHOLDER = re.compile(r"[XRMLZAE](?![a-z])")  # C6H5X
 
 
@@ -98,7 +101,10 @@ class Formula(Kind):
             and sum(stated.counts.values()) < sum(counts.values()) / 2
         )
         right = Parsed(reduced(counts) if is_reduced else counts, compound.charge)
-        return _differs(assertion.symbol, stated, right, _cite(compound), tier)
+        finding = _differs(assertion.symbol, stated, right, _cite(compound), tier)
+        if assertion.facet is None and _DRAWN.search(assertion.symbol.text):
+            return finding.doubting("the structure is drawn, and it may be the name that is wrong")
+        return finding
 
     def rewrite(self, plain: Plain, symbol: Symbol, right: str) -> str:
         like = plain.original[slice(*plain.span(symbol.start, symbol.end))]

@@ -20,6 +20,7 @@ from claimground.text.units import Unit, unit_of
 
 _PER_MOLE, _DALTON, _GRAM = unit_of("g/mol"), unit_of("Da"), unit_of("g")
 _FAR = 5
+_PROTEIN = 5000  # daltons
 _LARGEST_SOLVENT = 7  # carbon atoms
 _NOUNS = ("mass", "masses", "weight", "weights", "wt", "wt.")
 _ADJECTIVES = (
@@ -40,6 +41,7 @@ _GRAMS_OF_A_MOLE = re.compile(
 _NOT_OF_THE_FORMULA = re.compile(
     r"m/z|\[m ?[+-]|\b(?:polymer|dimer|per repeat|equivalent|apparent)\b"
 )
+_BARE_ATOMS = re.compile(r"(?:Cl|Br|[CNOSPFI()=]){2,}")
 _ISOTOPIC = re.compile(r"deuter|triti|labell?ed|enriched|isotopolog")
 
 
@@ -117,6 +119,8 @@ class MolarMass(Kind):
             return _of_nuclide(assertion, stated, size)
         if not (bases := _bases(assertion)):
             return not_found(assertion.subject.name, "formula")
+        if drawn := _read_as_smiles(assertion, stated, size, bases[0]):
+            return drawn
         fit, is_exact, basis = max(
             ((*_fit(stated, each.counts, size), each) for each in bases), key=lambda entry: entry[0]
         )
@@ -205,6 +209,23 @@ def _bases(inquiry: Inquiry) -> list[_Basis]:
     return bases
 
 
+def _read_as_smiles(
+    assertion: Assertion, stated: Stated, size: float, written: _Basis
+) -> Finding | None:
+    """`CO` is carbon monoxide as a formula, and methanol as a SMILES."""
+    type_, _, key, *_ = assertion.subject
+    if type_ != "formula" or not _BARE_ATOMS.fullmatch(key):
+        return None
+    if _fit(stated, written.counts, size)[0] is Fit.AGREES:
+        return None
+    drawn = structures.formula_of(key)
+    if not drawn or _fit(stated, drawn.counts, size)[0] is not Fit.AGREES:
+        return None
+    reason, evidence = f"it is the mass of {key} read as a SMILES", _Basis(drawn.counts).cite()
+    is_meant = "smiles" in assertion.context
+    return supported(reason, evidence, Tier.TEXT) if is_meant else ambiguous(reason, evidence)
+
+
 def _fit(stated: Stated, counts: Counts, size: float) -> tuple[Fit, bool]:
     """How well it fits, and whether it is the monoisotopic mass that does."""
     limits, average = policy(MolarMass.name), mass_of(counts)
@@ -261,6 +282,8 @@ def _doubt_on_formula(assertion: Assertion, value: float, counts: Counts) -> str
         return "the mass depends on which isotope is meant"
     if assertion.grip is not Grip.NAMED and not 1 / _FAR < value / mass_of(counts) < _FAR:
         return "it is so far off that it may be of something else"
+    if value > max(_PROTEIN, _FAR * mass_of(counts)):
+        return "it is the mass of a protein or a polymer, which may go by a name like this"
     if _ISOTOPIC.search(assertion.own_words[0]):
         return "it may be the mass of a labelled form"
     if assertion.facet is None and _NOT_OF_THE_FORMULA.search(assertion.sentence):

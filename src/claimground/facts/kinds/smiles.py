@@ -15,7 +15,7 @@ from claimground.facts.subjects import substances
 from claimground.text.plain import Plain
 
 _UNMISTAKABLE = re.compile(
-    r"c\d[cn(]|\[C@|\(C\)=|C(?:#[CN]|CS|\(=[ON]\)?[NOC\[]|\((?:Cl?|F)\)[CFNO(=]|1[CO][CNO]|OC=|C[CO](?<=[CNO]...)|C[CO][CNO(=])"
+    r"c\d[cn(]|\[C@|\(C\)=|C(?:#[CN]|CS|\(=[ON]\)?[NOC\[]|\((?:Cl?|Br|[FI])\)[BCFINO(=]|1[CO][CNO]|OC=|C[CO](?<=[CNO]...)|C[CO][CNO(=])"
 )
 _NAMES_STEREO = re.compile(r"(?:^|[ (,-])(?:\d*[rsez]|[dl]|cis|trans|[+-])[,)-]")
 _NAMES_PART = re.compile(r"\b(?:fragment|ring|group|core|moiety|substituent|scaffold|part|step)\b")
@@ -116,11 +116,10 @@ def _drawn_alike(assertion: Assertion, compound: Compound) -> str:
 def _is_fragment(assertion: Assertion, compound: Compound) -> bool:
     """A walk-through shows pieces, and names a piece for the compound that it resembles."""
     small, large = sorted(map(structures.size_of, (assertion.symbol.text, compound.smiles or "")))
-    is_cued = (
-        "smiles" in assertion.sentence
-        if _NAMES_PART.search(assertion.sentence)
-        else assertion.facet is not None
-    )
+    speaks_of_part = _NAMES_PART.search(assertion.sentence)
+    is_cued = "smiles" in assertion.sentence if speaks_of_part else assertion.facet is not None
+    if not is_cued and _NAMES_PART.search(assertion.own_words[0]):
+        return True
     return not (is_cued and assertion.grip is Grip.NAMED) and small < _FRAGMENT_SHARE * large
 
 

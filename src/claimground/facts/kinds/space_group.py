@@ -142,4 +142,8 @@ def _compare(assertion: Assertion, number: int, pool: Sequence[Datum], tier: Tie
         "the reference has another group" if len(pool) == 1 else "no phase on record has this group"
     )
     finding = contradicted(reason, evidence, tier, str(int(pool[0].value)))
-    return finding if is_observed else finding.doubting("only a computed structure is at hand")
+    if not is_observed:
+        return finding.doubting("only a computed structure is at hand")
+    if not pool[0].phase and len({datum.value for datum in pool}) > 1:
+        return finding.doubting("several phases are on record, and none is known as the usual one")
+    return finding

@@ -27,6 +27,7 @@ _SMALLEST_DRUG = 6  # carbon atoms
 _STEREO_PREFIX = re.compile(r"(?:\((?:[rsez+-]|rs|\+/-)\)|[dln]|dl|cis|trans|rac)-(?=[a-z]{4})")
 _FREE_FORM = re.compile(r"free (?:base|acid|form)|anhydrous|parent (?:drug|compound)|neutral")
 _ONE_VALENCE = frozenset("H Li Na K Rb Cs Be Mg Ca Sr Ba Al Zn Cd Ag Sc Y La Zr Hf Si Bi".split())
+_CONDENSING = ("silicate", "borate", "aluminate", "germanate")  # into rings, chains and sheets
 # How many atoms a molecule of an element may have, besides one.
 ALLOTROPES = {**dict.fromkeys(["H", "N", "O", "F", "Cl", "Br", "I", "At"], 2), "P": 4, "S": 8}
 
@@ -86,6 +87,8 @@ def _with_adduct(base: Compound, name: str, times: int, formula: str, smiles: st
 
 def leaves_valence_open(key: str) -> bool:
     """Whether a name is like "indium selenide", which is both InSe and In2Se3."""
+    if key.removesuffix(" ion").removesuffix(" anion").rpartition(" ")[2] in _CONDENSING:
+        return True
     first, _, anion = key.partition(" ")
     element = element_named(first)
     is_counted = anion.startswith((*MULTIPLIERS, "mon", "tetr", "pent", "sesqui", "per"))
