@@ -1,11 +1,15 @@
 """Items travel to workers in chunks, and an exception keeps its place among the results."""
 
+import pickle
 import traceback
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
 Work = Callable[[Any], Any]
+
+KEEP_DYING = "the worker processes keep dying; if memory is short, use fewer workers"
 
 
 class Chunk(NamedTuple):
@@ -37,6 +41,12 @@ def apply(work: Work, items: Chunk) -> Chunk:
     if results.failure:  # a traceback does not pickle
         results.failure.add_note("".join(traceback.format_tb(results.failure.__traceback__)))
     return results
+
+
+def unpickled(recipe: bytes) -> Work:
+    """The worker is made for the first item, so that a failure to make it travels as a result."""
+    made = cache(lambda: pickle.loads(recipe)())
+    return lambda item: made()(item)
 
 
 def limit_threads(threads: int) -> dict[str, str]:

@@ -18,7 +18,7 @@ from typing import Any
 import cloudpickle
 
 from claimground.engines import parent
-from claimground.engines.chunks import Chunk, Work, limit_threads, take
+from claimground.engines.chunks import KEEP_DYING, Chunk, Work, limit_threads, take
 from claimground.engines.worker import BROKEN, WORK, Channel
 from claimground.errors import Unavailable
 
@@ -113,7 +113,7 @@ class Pool:
             return take(result for each in singles for result in each.unpacked())
         if process.is_ready and self._if_fatal:
             return take(map(self._if_fatal, items.unpacked()))
-        raise Unavailable("the worker processes keep dying; if memory is short, use fewer workers")
+        raise Unavailable(KEEP_DYING)
 
     def _own_process(self) -> _Process:
         with self._starting:

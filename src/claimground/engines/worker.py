@@ -7,12 +7,11 @@ import threading
 import time
 from collections import defaultdict
 from contextlib import suppress
-from functools import cache
 from queue import SimpleQueue
-from typing import IO, Any
+from typing import IO
 
 from claimground.engines import parent
-from claimground.engines.chunks import apply
+from claimground.engines.chunks import apply, unpickled
 
 WORK = 0
 """The ticket of chunks and their results. Any other is that of a thread's call to the parent."""
@@ -56,17 +55,11 @@ def main() -> None:
 
     threading.Thread(target=listen, daemon=True).start()
     parent.connect(lambda request: exchange(threading.get_ident(), request))
-    recipe = exchange(WORK, b"")
-
-    @cache
-    def work() -> Any:
-        return pickle.loads(recipe)()
-
-    reply = b""
+    work, reply = unpickled(exchange(WORK, b"")), b""
     while True:
         items = pickle.loads(exchange(WORK, reply))
         started = time.perf_counter()
-        results = apply(lambda item: work()(item), items)
+        results = apply(work, items)
         reply = pickle.dumps((results, time.perf_counter() - started))
 
 
