@@ -282,7 +282,8 @@ def _doubt_on_formula(assertion: Assertion, value: float, counts: Counts) -> str
         return "the mass depends on which isotope is meant"
     if assertion.grip is not Grip.NAMED and not 1 / _FAR < value / mass_of(counts) < _FAR:
         return "it is so far off that it may be of something else"
-    if value > max(_PROTEIN, _FAR * mass_of(counts)):
+    is_unit_slip = abs(assertion.quantity.value / mass_of(counts) - 1) < 0.01
+    if value > max(_PROTEIN, _FAR * mass_of(counts)) and not is_unit_slip:
         return "it is the mass of a protein or a polymer, which may go by a name like this"
     if _ISOTOPIC.search(assertion.own_words[0]):
         return "it may be the mass of a labelled form"

@@ -144,6 +144,6 @@ def _compare(assertion: Assertion, number: int, pool: Sequence[Datum], tier: Tie
     finding = contradicted(reason, evidence, tier, str(int(pool[0].value)))
     if not is_observed:
         return finding.doubting("only a computed structure is at hand")
-    if not pool[0].phase and len({datum.value for datum in pool}) > 1:
+    if not (pool[0].phase or pool[0].conditions) and len({datum.value for datum in pool}) > 1:
         return finding.doubting("several phases are on record, and none is known as the usual one")
     return finding

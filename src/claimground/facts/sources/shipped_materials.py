@@ -38,8 +38,10 @@ def _values(kind: str, material: Material) -> Sequence[Datum]:
 
 def _space_groups(selection: Selection, record: str) -> Iterator[Datum]:
     for phase in selection.phases:
+        standing = "lowest in energy" if phase.height == 0 and not phase.label else ""
         for number, origin, entry in phase.groups:
-            yield Datum(number, "", materials.origin(origin), entry or record, phase=phase.label)
+            source, cited = materials.origin(origin), entry or record
+            yield Datum(number, "", source, cited, MEASURED, standing, phase.label)
     if not selection.is_specific:
         for number in selection.solid.predicted:
             yield Datum(number, "", materials.origin("mp_structures"), record, _PBE)
