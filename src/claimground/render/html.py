@@ -50,9 +50,9 @@ def review_page(**settings: Any) -> str:
     return "".join(_render("review.html", **settings))
 
 
-def review_result(text: str, report: Report) -> str:
+def review_result(text: str, report: Report, notes: list[str]) -> str:
     """What the review page shows below its form."""
-    return "".join(_render("result.html", entry=Entry("Your text", text, report)))
+    return "".join(_render("result.html", entry=Entry("Your text", text, report), notes=notes))
 
 
 def _render(template: str, **values: Any) -> Iterator[str]:

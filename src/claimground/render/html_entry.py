@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
 
-from claimground.claims import Change, Claim, Evidence, Quote, Report, Verdict
+from claimground.claims import Change, Claim, Evidence, Quote, Report, StatementClaim, Verdict
+from claimground.render.changes import applied, changes_in
 from claimground.render.html_text import Block, lay_out
-from claimground.text.plain import Plain, Span
+from claimground.text.plain import Span
 
 MOST_CHARACTERS = 300_000
 MOST_CLAIMS = 2000
+_LEAD_IN = 48
 
 
 @dataclass
@@ -23,6 +25,7 @@ class Counts:
     """How many texts are in each `Entry.state`."""
     unexamined: int = 0
     waived: int = 0
+    disputed: int = 0
 
     def add(self, entry: "Entry") -> None:
         self.texts[entry.state] += 1
@@ -31,6 +34,7 @@ class Counts:
             self.verdicts[claim.verdict] += 1
             self.kinds.setdefault(claim.kind, Counter())[claim.verdict] += 1
             self.waived += claim.waived is not None
+            self.disputed += isinstance(claim, StatementClaim) and claim.disputed
 
     @property
     def flagged(self) -> int:
@@ -69,25 +73,20 @@ class Entry:
 
     @cached_property
     def changes(self) -> list[Change]:
-        """What `fix` changed or, after a check, what it would try to."""
-        changes = self.report.changes
-        if changes is None:
-            changes = tuple(
-                Change(claim.span, claim.stated, claim.correction, "corrected", claim.reason)
-                for claim in self.report.flags
-                if claim.correction is not None and (self.report.repaired or not claim.waived)
-            )
-        apart: list[Change] = []
-        for change in sorted(changes, key=lambda each: each.span):
-            if not apart or apart[-1].span[1] <= change.span[0]:
-                apart.append(change)
-        return apart
+        return changes_in(self.report)
 
     @property
     def kept(self) -> list[str]:
         """The text before, between and after the changes."""
         edges = [0, *(edge for each in self.changes for edge in each.span), len(self.text)]
         return [self.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+    def lead_in(self, change: Change) -> str:
+        """The few words before a change, which tell a reader where it is."""
+        start = change.span[0]
+        line = self.text[max(0, start - _LEAD_IN) : start].rpartition("\n")[2]
+        words = "…" + line.partition(" ")[2] if len(line) == _LEAD_IN else line.lstrip("|# ")
+        return words.replace("**", "").replace("`", "")
 
     def marked(self) -> list[Block]:
         return _shown(self.text, [claim.span for claim in self.claims])
@@ -96,7 +95,7 @@ class Entry:
         return _shown(self.text, [change.span for change in self.changes])
 
     def after(self) -> list[Block]:
-        patched = Plain(self.text, [(*each.span, each.after) for each in self.changes]).text
+        patched = applied(self.text, self.changes)
         repaired = patched if self.report.repaired is None else self.report.repaired
         spans, shift = [], 0
         for change in self.changes if repaired.startswith(patched) else ():

@@ -1,0 +1,179 @@
+"""Measure `claimground serve` in fix mode, with facts only, before an upstream that takes 100 ms.
+
+    python benchmarks/proxy.py [--requests 10000] [--clients 64] [--pairs 100] [--doors]
+
+Overhead: one client asks the upstream and the proxy in turn. Load: many clients, every other one
+streaming. Each answer holds its request's number and a wrong value made from it, so that a reply
+or a report which reaches the wrong client shows. `--doors` times each way in, by size of text.
+"""
+
+import argparse
+import asyncio
+import json
+import re
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from multiprocessing import Process
+from pathlib import Path
+from statistics import median, quantiles
+
+import httpx
+import psutil
+import uvicorn
+
+import claimground
+
+EXAMPLE = (Path(__file__).parents[1] / "examples" / "answer.md").read_text("utf-8")
+COMMAND = [sys.executable, "-m", "claimground"]
+DELAY = 0.1
+
+
+def answer_to(number):
+    return f"Reply {number}.\n\n{EXAMPLE}\nThe molar mass of aspirin is {200 + number} g/mol."
+
+
+def request_for(text, *, stream=False, delay=DELAY):
+    question = {"role": "user", "content": "Give me some quick facts."}
+    return {"messages": [question], "stream": stream, "say": text, "delay": delay}
+
+
+async def upstream(scope, receive, send):
+    body, message = b"", {"more_body": True}
+    while message.get("more_body"):
+        message = await receive()
+        body += message["body"]
+    asked = json.loads(body)
+    await asyncio.sleep(asked["delay"])
+    text, form = asked["say"], b"application/json"
+    reply = json.dumps({"choices": [{"index": 0, "message": {"content": text}}]})
+    if asked["stream"]:
+        choices = [{"index": 0, "delta": {"content": word}} for word in re.findall(r"\S+\s*", text)]
+        choices.append({"index": 0, "delta": {}, "finish_reason": "stop"})
+        events = [*(json.dumps({"choices": [each]}) for each in choices), "[DONE]"]
+        reply, form = "".join(f"data: {each}\n\n" for each in events), b"text/event-stream"
+    await send({"type": "http.response.start", "status": 200, "headers": [(b"content-type", form)]})
+    await send({"type": "http.response.body", "body": reply.encode()})
+
+
+def run_upstream(listener):
+    config = uvicorn.Config(upstream, log_level="error", lifespan="off", timeout_keep_alive=300)
+    uvicorn.Server(config).run([listener])
+
+
+@contextmanager
+def servers():
+    """The upstream's address, the proxy's, and the proxy's process."""
+    listener = socket.create_server(("127.0.0.1", 0))
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    Process(target=run_upstream, args=[listener], daemon=True).start()
+    direct = f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
+    command = [*COMMAND, "serve", "--port", "0", "--mode", "fix", "--upstream", direct]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as proxy:
+        try:
+            address = re.search(r"http://\S+", proxy.stderr.readline())[0]
+            yield direct, f"{address}/v1", psutil.Process(proxy.pid)
+        finally:
+            proxy.terminate()
+
+
+async def ask(client, base, request):
+    """The reply's text, and its report if it has one."""
+    reply = (await client.post(f"{base}/chat/completions", json=request)).raise_for_status()
+    if not request["stream"]:
+        body = reply.json()
+        return body["choices"][0]["message"]["content"], body.get("claimground")
+    chunks = [json.loads(data) for data in re.findall(r"data: (\{.*)", reply.text)]
+    text = "".join(chunk["choices"][0]["delta"].get("content", "") for chunk in chunks)
+    return text, chunks[-1].get("claimground")
+
+
+async def milliseconds(call):
+    started = time.perf_counter()
+    await call
+    return 1000 * (time.perf_counter() - started)
+
+
+async def overhead(direct, proxy, pairs):
+    async with httpx.AsyncClient() as client:
+        for stream in (False, True):
+            times = {direct: [], proxy: []}
+            for number in range(pairs):
+                request = request_for(answer_to(number), stream=stream)
+                for base, taken in times.items():
+                    taken.append(await milliseconds(ask(client, base, request)))
+            bare, through = map(median, times.values())
+            print(
+                f"{'streamed' if stream else 'whole'}: median {bare:.1f} ms direct and "
+                f"{through:.1f} ms through the proxy, which adds {through - bare:.1f} ms "
+                f"(95th percentile {quantiles(times[proxy], n=20)[-1]:.1f} ms)"
+            )
+
+
+async def load(proxy, process, clients, requests):
+    numbers, errors, mixed, memory = iter(range(1, requests + 1)), [], [], []
+    mended = claimground.fix(EXAMPLE).repaired
+
+    async def one_client(stream):
+        async with httpx.AsyncClient(timeout=60, verify=False) as client:
+            for number in numbers:
+                request = request_for(answer_to(number), stream=stream)
+                try:
+                    text, report = await ask(client, proxy, request)
+                    stated = report["claims"][-1]["stated"]
+                except Exception as error:
+                    errors.append(error)
+                    continue
+                expected = f"Reply {number}.\n\n{mended}\nThe molar mass of aspirin is 180"
+                if not text.startswith(expected) or stated != f"{200 + number} g/mol":
+                    mixed.append(number)
+                if number % max(1, requests // 10) == 0:
+                    memory.append(f"{process.memory_info().rss / 1e6:.0f}")
+
+    used = sum(process.cpu_times()[:2])
+    taken = await milliseconds(asyncio.gather(*(one_client(at % 2 == 1) for at in range(clients))))
+    used = sum(process.cpu_times()[:2]) - used
+    print(
+        f"{requests:,} requests from {clients} clients: {len(errors)} errors, {len(mixed)} mixed "
+        f"up, {1000 * requests / taken:.0f} a second, {1000 * used / requests:.1f} ms of the "
+        f"proxy's processor time each\nresident MB after each tenth: {' '.join(memory)}",
+        *map(repr, errors[:3]),
+    )
+    return not (errors or mixed)
+
+
+async def doors(proxy):
+    from mcp import Client, StdioServerParameters
+
+    tools = StdioServerParameters(command=sys.executable, args=[*COMMAND[1:], "mcp"])
+    async with httpx.AsyncClient(timeout=120) as client, Client(tools) as mcp:
+        ways = {
+            "library check": lambda text: asyncio.to_thread(claimground.check, text),
+            "library fix": lambda text: asyncio.to_thread(claimground.fix, text),
+            "HTTP check": lambda text: client.post(f"{proxy}/check", json={"text": text}),
+            "HTTP fix": lambda text: client.post(f"{proxy}/fix", json={"text": text}),
+            "MCP fix": lambda text: mcp.call_tool("fix", {"text": text}),
+            "proxy": lambda text: ask(client, proxy, request_for(text, delay=0)),
+            "streamed": lambda text: ask(client, proxy, request_for(text, delay=0, stream=True)),
+        }
+        texts = [f"{EXAMPLE}\n" * copies for copies in (1, 10, 300)]
+        print(f"{'best ms, by characters':24}", *(f"{len(text):9,}" for text in texts))
+        for name, way in ways.items():
+            best = [min([await milliseconds(way(text)) for _ in range(3)]) for text in texts]
+            print(f"{name:24}", *(f"{each:9.1f}" for each in best))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--requests", type=int, default=10_000)
+    parser.add_argument("--clients", type=int, default=64)
+    parser.add_argument("--pairs", type=int, default=100)
+    parser.add_argument("--doors", action="store_true")
+    options = parser.parse_args()
+    with servers() as (direct, proxy, process):
+        if options.doors:
+            sys.exit(asyncio.run(doors(proxy)))
+        asyncio.run(overhead(direct, proxy, options.pairs))
+        sys.exit(not asyncio.run(load(proxy, process, options.clients, options.requests)))

@@ -1,0 +1,1 @@
+"""The library behind HTTP and MCP: a proxy, an API, a review page and tools."""

@@ -1,0 +1,1 @@
+"""An OpenAI-compatible proxy that checks each answer on its way back."""
