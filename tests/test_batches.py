@@ -11,13 +11,17 @@ import pyarrow.parquet
 import pytest
 
 from claimground import InputError
-from claimground.batch.readers import read_rows
+from claimground.batch import readers
 
 RIGHT, WRONG = "Caffeine is C8H10N4O2.", "Caffeine is C8H10N4O3."
 ROWS = [
     {"id": "a", "question": "", "answer": f'It is "bitter", yes; very.\n{RIGHT}', "model": "é"},
     {"id": "b", "question": "What is the formula of caffeine?", "answer": "C8H9N4O", "model": "m"},
 ]
+
+
+def read_rows(path):
+    return (row.parsed()._replace(file="", place="") for row in readers.read_rows(path))
 
 
 def as_csv(rows, **dialect):

@@ -4,13 +4,14 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from enum import IntEnum, StrEnum
+from enum import StrEnum
 from typing import Annotated, Any, BinaryIO, TypeVar
 
 import typer
 
-from claimground.claims import Cause, Report
 from claimground.engines import Engine
+from claimground.render.status import Status as Status
+from claimground.render.status import status_of as status_of
 
 Item = TypeVar("Item")
 
@@ -42,36 +43,17 @@ WorkersOption = Annotated[
 ]
 
 
-class Status(IntEnum):
-    OK = 0
-    FLAGGED = 1
-    BAD_INPUT = 2
-    UNAVAILABLE = 3
-
-
-def status_of(report: Report, strict: bool) -> Status:
-    if report.error:
-        return Status.BAD_INPUT
-    if any(claim.cause is Cause.UNAVAILABLE for claim in report.claims):
-        return Status.UNAVAILABLE
-    flags = report.flags if report.remaining is None else report.remaining
-    is_incomplete = (
-        len(report.checked) < len(report.claims) or not report.claims or report.unanswered
-    )
-    return Status.FLAGGED if flags or (strict and is_incomplete) else Status.OK
-
-
-def worse(first: Status, second: Status) -> Status:
-    return Status.BAD_INPUT if Status.BAD_INPUT in (first, second) else max(first, second)
-
-
 def wants_colour(stream: BinaryIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR")
 
 
 def write_lines(stream: BinaryIO, lines: Iterable[str]) -> None:
+    stream.write(encoded("".join(f"{line}\n" for line in lines)))
+
+
+def encoded(text: str) -> bytes:
     # A JSON row can hold half of a surrogate pair, which this writes back as it came.
-    stream.write("".join(f"{line}\n" for line in lines).encode("utf-8", "backslashreplace"))
+    return text.encode("utf-8", "backslashreplace")
 
 
 def to_json(value: Any, form: Format) -> str:
@@ -92,9 +74,9 @@ def write_list(stream: BinaryIO, values: Iterable[Any], form: Format) -> None:
         write_lines(stream, ["[]" if opener == "[" else "]"])
 
 
-def with_progress(items: Iterable[Item], results: BinaryIO) -> Iterator[Item]:
+def with_progress(items: Iterable[Item], results: BinaryIO | None = None) -> Iterator[Item]:
     """Results that scroll by on the terminal are their own progress."""
-    if not sys.stderr.isatty() or results.isatty():
+    if not sys.stderr.isatty() or (results and results.isatty()):
         yield from items
         return
     from rich import progress

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from enum import StrEnum
-from pathlib import Path
+from functools import wraps
 from typing import Annotated, Any
 
 import typer
@@ -29,7 +29,12 @@ class RepairMode(StrEnum):
 
 
 CorpusOption = Annotated[
-    Path | None, typer.Option("--corpus", help="Judge statements against this indexed folder.")
+    str | None,
+    typer.Option(
+        "--corpus",
+        metavar="DIR",
+        help="Judge statements against this indexed folder or s3:// address.",
+    ),
 ]
 JudgeOption = Annotated[
     JudgeName, typer.Option("--judge", help="Who judges statements. llm and cascade need --model.")
@@ -51,7 +56,7 @@ Since = Annotated[str | None, typer.Option(help="Only documents of this date or 
 Until = Annotated[str | None, typer.Option(help="Only documents of this date or earlier.")]
 
 
-def _verifier(
+def _settings(
     model: Any = None,
     live: Live = False,
     compute: Compute = False,
@@ -62,11 +67,16 @@ def _verifier(
     documents: Documents = None,
     since: Since = None,
     until: Until = None,
-) -> Verifier:
-    settings: dict[str, Any] = {**locals(), "documents": tuple(documents or ())}
-    return Verifier(**settings)
+) -> dict[str, Any]:
+    return {**locals(), "documents": tuple(documents or ())}
+
+
+def takes_settings(command: Callable[..., None]) -> Callable[..., None]:
+    """Turns a command's `settings: Any = None` into the options above, and those of a model."""
+    return takes_model(built_from_options(command, "settings", _settings))
 
 
 def takes_verifier(command: Callable[..., None]) -> Callable[..., None]:
-    """Turns a command's `verifier: Any = None` into the options above, and those of a model."""
-    return takes_model(built_from_options(command, "verifier", _verifier))
+    """The same for `verifier: Any = None`, which gets the `Verifier` with those settings."""
+    build = wraps(_settings)(lambda **options: Verifier(**_settings(**options)))
+    return takes_model(built_from_options(command, "verifier", build))

@@ -103,11 +103,10 @@ class Pool:
             except BROKEN:
                 self._processes.pop(threading.get_ident()).end()
             else:
-                results: Chunk
                 results, seconds = pickle.loads(reply)
                 fitting = int(len(items.values) * _CHUNK_SECONDS / (seconds + 1e-6))
                 self._chunk_size = max(1, min(fitting, 4 * len(items.values), _LARGEST_CHUNK))
-                return results
+                return Chunk(*results)
         if process.is_ready and len(items.values) > 1:
             singles = (self._run(Chunk([item])) for item in items.unpacked())
             return take(result for each in singles for result in each.unpacked())

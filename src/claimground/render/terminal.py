@@ -21,7 +21,9 @@ from claimground.claims import (
 )
 
 _COLOURS = {"red": "1;31", "yellow": "1;33", "green": "32", "blue": "1;34", "bold": "1"}
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_CONTROL = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
+)
 _REACH = 60  # characters shown on each side of a value
 _MOST_SOURCES = 4
 _LONGEST_QUOTE = 400
@@ -40,15 +42,19 @@ def _width(text: str) -> int:
     )
 
 
-def _count(number: int, noun: str, plural: str = "") -> str:
+def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
-def _title(kind: str, subject: str | None) -> str:
+def title_of(kind: str, subject: str | None) -> str:
     label = {"smiles": "SMILES", "half_life": "half-life"}.get(kind, kind.replace("_", " "))
     if kind == "constant" and subject:
         return printable(subject)
-    return printable(f"{label} of {subject}") if subject else label
+    return printable(f"{label} of {subject}") if subject else printable(label)
+
+
+def line_starts(text: str) -> list[int]:
+    return [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text))]
 
 
 def _cited(evidence: Iterable[Evidence]) -> list[str]:
@@ -59,6 +65,8 @@ def _cited(evidence: Iterable[Evidence]) -> list[str]:
 
 
 def _is_quiet(claim: Claim) -> bool:
+    if claim.waived is not None:
+        return True
     if not isinstance(claim, StatementClaim):
         return claim.verdict is Verdict.SUPPORTED
     return not (
@@ -75,6 +83,15 @@ def _quoted(quote: Quote, claim: Claim) -> str:
     return printable(f"{label}: “{words}”  [{place}]")
 
 
+def evidence_lines(claim: Claim) -> list[str]:
+    quotes = [each for each in claim.evidence if isinstance(each, Quote)]
+    records = _cited(each for each in claim.evidence if each not in quotes)
+    return [
+        *(f"reference: {line}" for line in records[:_MOST_SOURCES]),
+        *(_quoted(quote, claim) for quote in quotes[:_MOST_SOURCES]),
+    ]
+
+
 class Terminal:
     def __init__(self, *, colour: bool, verbose: bool = False) -> None:
         self.colour = colour
@@ -88,7 +105,7 @@ class Terminal:
         name = printable(name)
         if report.error:
             yield f"{self.paint('error', 'red')}: {name}: {printable(report.error)}"
-        starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text))]
+        starts = line_starts(text)
         unjudged = [
             claim
             for claim in report.claims
@@ -96,13 +113,13 @@ class Terminal:
         ]
         for reason, count in Counter(claim.reason for claim in unjudged).items():
             label = self.paint("unavailable", "yellow")
-            yield f"{label}: {_count(count, 'statement')}: {printable(reason)}"
+            yield f"{label}: {counted(count, 'statement')}: {printable(reason)}"
         for claim in report.claims:
             if self.verbose or not _is_quiet(claim):
                 yield from self._claim(claim, text, name, starts, report.repaired is not None)
         for wish in report.unanswered:
             label = self.paint("unanswered", "yellow")
-            yield f"{label}: {name} never gives the {_title(wish.kind, wish.subject)}"
+            yield f"{label}: {name} never gives the {title_of(wish.kind, wish.subject)}"
             yield ""
 
     def _claim(
@@ -129,21 +146,19 @@ class Terminal:
             reason += "" if claim.confidence is None else f" (confidence {claim.confidence:.2f})"
         underline = self.paint(f"{carets} {reason}", colour)
 
-        title = self.paint(_title(claim.kind, claim.subject), "bold")
+        title = self.paint(title_of(claim.kind, claim.subject), "bold")
         yield f"{self.paint(claim.verdict, colour)}: {title}"
         yield f"{margin}{self.paint('-->', 'blue')} {name}:{number}:{start - line_start + 1}"
         yield f"{self.paint(f'{number} |', 'blue')} {lead}{value}{tail}"
         yield f"{bar} {' ' * _width(lead)}{underline}"
-        quotes = [each for each in claim.evidence if isinstance(each, Quote)]
-        for line in _cited(each for each in claim.evidence if each not in quotes)[:_MOST_SOURCES]:
-            yield f"{margin} = reference: {line}"
-        for quote in quotes[:_MOST_SOURCES]:
-            yield f"{margin} = {_quoted(quote, claim)}"
-        if claim.correction is not None:
+        yield from (f"{margin} = {line}" for line in evidence_lines(claim))
+        if claim.waived is not None:
+            yield f"{margin} = waived: {printable(claim.waived)}"
+        elif claim.correction is not None:
             correction = self.paint(printable(claim.correction), "green")
             yield f"{margin} = {'fixed' if is_fixed else 'fix'}: {correction}"
         elif claim.held:
-            yield f"{margin} = not patched: {claim.held}"
+            yield f"{margin} = not patched: {printable(claim.held)}"
         yield ""
 
     def records(self, records: list[Record]) -> Iterator[str]:
@@ -151,48 +166,63 @@ class Terminal:
         for record in records:
             grouped.setdefault((record.kind, record.subject), []).append(record.evidence)
         for (kind, subject), evidence in grouped.items():
-            yield self.paint(_title(kind, subject), "bold")
+            yield self.paint(title_of(kind, subject), "bold")
             yield from (f"  {line}" for line in _cited(evidence))
 
 
 class Tally:
-    """The closing line, over one report or many."""
+    """The closing line, over one report or many. The `counts` of several tallies add up."""
 
-    def __init__(self) -> None:
-        self.verdicts: Counter[str] = Counter()
-        self.others: Counter[str] = Counter()
-        self.causal: list[Claim] = []
-        self.reports = 0
-        self.trust: float | None = None
+    def __init__(self, noun: str = "") -> None:
+        """`noun` is what each report is on, where there may be many."""
+        self.noun = noun
+        self.counts: Counter[str] = Counter()
 
     def add(self, report: Report) -> None:
-        self.reports += 1
-        self.trust = report.trust if self.reports == 1 else None
-        self.verdicts.update(claim.verdict for claim in report.claims)
-        self.causal += report.causal.checked
-        self.others["unexamined"] += report.unexamined
-        self.others["broken"] += bool(report.error)
-        if report.repaired is not None:
-            self.others["fixed"] += sum(claim.correction is not None for claim in report.claims)
+        counts = self.counts
+        counts["reports"] += 1
+        counts["unexamined"] += report.unexamined
+        counts["broken"] += bool(report.error)
+        for claim in report.claims:
+            counts[claim.verdict.value] += 1
+            counts["waived"] += claim.waived is not None
+            counts["fixed"] += report.repaired is not None and claim.correction is not None
+            if isinstance(claim, StatementClaim) and claim.causal:
+                counts[f"causal {claim.verdict}"] += 1
+
+    def _share(self, prefix: str = "") -> tuple[float, int, int]:
+        """Trust, supported claims and checked claims."""
+        counts = {each: self.counts[prefix + each] for each in Verdict if each != "unchecked"}
+        credit = sum(_alone(verdict) * count for verdict, count in counts.items())
+        checked = sum(counts.values())
+        return credit / (checked or 1), counts[Verdict.SUPPORTED], checked
 
     def __str__(self) -> str:
-        counts = ", ".join(
-            f"{self.verdicts[verdict]} {verdict}" for verdict in Verdict if self.verdicts[verdict]
-        )
-        parts = [
-            f"{_count(self.verdicts.total(), 'claim')}: {counts}" if counts else "no claims found"
-        ]
-        if self.reports != 1:
-            parts.insert(0, _count(self.reports, "row"))
-        if self.trust is not None:
-            parts.append(f"trust {self.trust:.2f}")
-        if (causal := Report(tuple(self.causal))).trust is not None:
-            counts = f"{causal.supported} supported of {len(causal.claims)}"
-            parts.append(f"causal correctness {causal.trust:.2f} ({counts})")
-        if fixed := self.others["fixed"]:
-            parts.append(f"{fixed} fixed")
-        if unexamined := self.others["unexamined"]:
-            parts.append(f"{_count(unexamined, 'other quantity', 'other quantities')} not examined")
-        if broken := self.others["broken"]:
-            parts.append(_count(broken, "broken row"))
+        counts = self.counts
+        verdicts = ", ".join(f"{counts[each]} {each}" for each in Verdict if counts[each])
+        claims = counted(sum(counts[each] for each in Verdict), "claim")
+        parts = [f"{claims}: {verdicts}" if verdicts else "no claims found"]
+        trust, _, checked = self._share()
+        if self.noun:
+            parts.insert(0, counted(counts["reports"], self.noun))
+        elif checked:
+            parts.append(f"trust {trust:.2f}")
+        trust, supported, checked = self._share("causal ")
+        if checked:
+            parts.append(f"causal correctness {trust:.2f} ({supported} supported of {checked})")
+        parts += [f"{counts[each]} {each}" for each in ("waived", "fixed") if counts[each]]
+        if unexamined := counts["unexamined"]:
+            parts.append(
+                f"{counted(unexamined, 'other quantity', 'other quantities')} not examined"
+            )
+        if counts["broken"]:
+            parts.append(counted(counts["broken"], f"broken {self.noun}"))
         return "; ".join(parts)
+
+
+def _alone(verdict: Verdict) -> float:
+    """The trust of a report that has one claim."""
+    return Report((Claim("", None, (0, 0), "", verdict, ""),)).trust or 0.0
+
+
+_count, _title = counted, title_of

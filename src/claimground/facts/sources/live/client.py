@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import httpx
 
 from claimground.errors import Unavailable
-from claimground.facts.sources.live.pace import pace_of
+from claimground.facts.sources.live.pace import Pace, paced
 from claimground.retrying import retry_after
 
 _ATTEMPTS = 3
@@ -48,7 +48,7 @@ class Client:
         """`asked_pause` reads a service's own way of asking for a pause, in seconds."""
         self.url = url.rstrip("/")
         self._name, self._interval, self._asked_pause = name, interval, asked_pause
-        self._pace = pace_of(name, self.url)
+        self._service = name, self.url
         self._transport = transport
         self._headers = {"User-Agent": f"claimground/{metadata.version('claimground')}", **headers}
 
@@ -75,7 +75,7 @@ class Client:
 
     def _request(self, method: str, path: str, or_status: int, **content: Any) -> Reply:
         for attempt in range(_ATTEMPTS):
-            self._pace.wait(self._interval)
+            paced(self._service, Pace.wait, self._interval)
             try:
                 reply = self._send(method, self.url + path, content)
             except (httpx.InvalidURL, httpx.UnsupportedProtocol):
@@ -89,17 +89,27 @@ class Client:
                 fault = f"{self._name} answered with HTTP {reply.status}"
                 pause = max(retry_after(reply.headers), self._asked_pause(reply))
                 if pause > _PATIENCE:
-                    self._pace.close(pause, f"{self._name} asks for a pause of {pause:.0f} s")
-                else:
-                    self._pace.pause(pause)
+                    paced(
+                        self._service,
+                        Pace.close,
+                        pause,
+                        f"{self._name} asks for a pause of {pause:.0f} s",
+                    )
+                elif pause > 0:
+                    paced(self._service, Pace.pause, pause)
                 if reply.status in (200, or_status):
                     return reply
                 if reply.status in _REFUSED:
-                    raise self._pace.close(_REST, f"{fault}: it refuses this key or this client")
+                    raise paced(
+                        self._service,
+                        Pace.close,
+                        _REST,
+                        f"{fault}: it refuses this key or this client",
+                    )
                 if reply.status not in _TRANSIENT:
                     raise Unavailable(fault)
-            self._pace.pause(0.5 * 2**attempt)
-        raise self._pace.close(_REST, fault)
+            paced(self._service, Pace.pause, 0.5 * 2**attempt)
+        raise paced(self._service, Pace.close, _REST, fault)
 
     def _send(self, method: str, url: str, content: Mapping[str, Any]) -> Reply:
         deadline, body = time.monotonic() + _LONGEST_REPLY, bytearray()

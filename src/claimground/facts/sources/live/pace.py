@@ -2,8 +2,13 @@
 
 import threading
 import time
+from collections.abc import Callable
+from typing import Any, TypeVar
 
+from claimground.engines.parent import in_parent
 from claimground.errors import Unavailable
+
+Result = TypeVar("Result")
 
 
 class Pace:
@@ -43,6 +48,14 @@ class Pace:
 _PACES: dict[tuple[str, str], Pace] = {}
 
 
-def pace_of(service: str, url: str) -> Pace:
-    """A service counts the requests of an address, so all verifiers in a process share one pace."""
-    return _PACES.setdefault((service, url), Pace())
+def paced(service: tuple[str, str], step: Callable[..., Result], *arguments: Any) -> Result:
+    """Calls a method of `Pace`, on the one that belongs to a service's name and URL.
+
+    A service counts the requests of an address. So all verifiers in a process share that pace, and
+    so do the workers that the process has started.
+    """
+    return in_parent(_take, service, step, *arguments)
+
+
+def _take(service: tuple[str, str], step: Callable[..., Result], *arguments: Any) -> Result:
+    return step(_PACES.setdefault(service, Pace()), *arguments)
