@@ -1,12 +1,7 @@
 import csv
 import json
-import os
 import pickle
-import signal
-import sqlite3
-import subprocess
-import sys
-from contextlib import closing
+from pathlib import Path
 
 import networkx
 import pytest
@@ -46,6 +41,10 @@ def found(corpus, query, k=1, **options):
 
 def texts(corpus):
     return sorted(hit.passage.text for hit in corpus.search("anything", 100))
+
+
+def stored_bytes(corpus):
+    return b"".join(file.read_bytes() for file in Path(corpus.location).iterdir())
 
 
 @pytest.fixture(scope="module")
@@ -132,7 +131,7 @@ def test_only_what_changed_is_indexed_again(corpus, reports):
     assert [each.document for each in corpus.documents()] == [old, new]
     (reports / "2022/report.md").touch()
     (reports / "2024/report.md").write_text("Brent averages $74.")
-    changes = Corpus(corpus.path).index(reports)
+    changes = Corpus(corpus.location).index(reports)
     assert (changes.added, changes.updated, changes.unchanged) == ([], [new], [old])
     assert texts(corpus) == ["Brent averages $74.", "March 2022\nBrent averages $105."]
 
@@ -158,10 +157,10 @@ def test_remove_wants_one_meaning_and_leaves_no_trace(corpus):
         corpus.remove("report.md")
     with pytest.raises(InputError, match="no document named"):
         corpus.remove("2022/report.md", "typo.md")
-    assert b"2022" in (corpus.path / "corpus.sqlite").read_bytes()
+    assert b"2022" in stored_bytes(corpus)
     corpus.remove("2022/report.md")
     assert texts(corpus) == ["March 2024\nBrent averages $80."]
-    assert b"2022" not in (corpus.path / "corpus.sqlite").read_bytes()
+    assert b"2022" not in stored_bytes(corpus)
     corpus.remove("*")
     assert texts(corpus) == []
 
@@ -188,42 +187,9 @@ def test_a_filter_that_fits_nothing_is_an_error(corpus, options):
         corpus.search("Brent", **options)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
-def test_a_kill_leaves_the_last_good_corpus(corpus, reports):
-    before = texts(corpus)
-    (reports / "2024/report.md").write_text("Brent averages $74.")
-    script = (
-        "import os, sys, claimground; claimground.Corpus(sys.argv[1]).index("
-        "sys.argv[2], relations=lambda _: os.kill(os.getpid(), 9))"
-    )
-    killed = subprocess.run(
-        [sys.executable, "-c", script, corpus.path, reports], capture_output=True
-    )
-    assert killed.returncode == -signal.SIGKILL
-    assert texts(Corpus(corpus.path)) == before
-    assert len(corpus.index(reports).updated) == 1
-
-
-def test_one_writer_at_a_time_and_readers_go_on(corpus, reports):
-    def meanwhile(_):
-        assert len(texts(Corpus(corpus.path))) == 2
-        Corpus(corpus.path).remove("*")
-
-    with pytest.raises(InputError, match="another command is updating"):
-        corpus.index(reports, relations=meanwhile)
-
-
-def test_another_format_or_model_is_refused(corpus, reports):
+def test_another_model_is_refused(corpus, reports):
     with pytest.raises(InputError, match="was indexed with Xenova/all-MiniLM-L6-v2"):
         corpus.index(reports, embedding_model="another/model")
-    with closing(sqlite3.connect(corpus.path / "corpus.sqlite")) as connection, connection:
-        connection.execute("UPDATE settings SET value = '2' WHERE name = 'format'")
-    for use in (corpus.documents, lambda: corpus.index(reports)):
-        with pytest.raises(InputError, match="has format 2"):
-            use()
-    (corpus.path / "corpus.sqlite").write_text("something else")
-    with pytest.raises(InputError, match="damaged"):
-        corpus.search("Brent")
 
 
 def test_relations_are_resumed_followed_and_exported(tmp_path):

@@ -206,7 +206,7 @@ def test_a_broken_row_leaves_the_others(tmp_path):
     assert [str(fault) for fault in faults] == [
         'line 2: it has no "id"',
         "line 3: it has the same id as line 1",
-        "line 5: it is not valid JSON",
+        "line 5: not valid JSON (Expecting value)",
     ]
 
 

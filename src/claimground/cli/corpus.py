@@ -14,18 +14,22 @@ import typer
 
 from claimground.cli import output
 from claimground.cli.model_options import takes_model
-from claimground.cli.output import Format, FormatOption, Status
+from claimground.cli.output import EngineOption, Format, FormatOption, Status, WorkersOption
+from claimground.engines import Engine
 from claimground.errors import InputError, Unavailable
 from claimground.render.terminal import printable
 
 if TYPE_CHECKING:
     from claimground.documents.corpus import Corpus
-    from claimground.documents.indexing import Changes, Progress
+    from claimground.documents.indexing import Changes
     from claimground.documents.passage import Hit
+    from claimground.documents.working import Progress
 
 app = typer.Typer(help="Manage an indexed corpus.", rich_markup_mode=None)
 
-Folder = Annotated[Path, typer.Option("--corpus", help="The corpus's folder.")]
+Folder = Annotated[
+    str, typer.Option("--corpus", metavar="DIR", help="The corpus's folder, or s3://bucket/path.")
+]
 _MOST_NAMED = 5
 
 
@@ -34,7 +38,7 @@ class GraphFormat(StrEnum):
     NEO4J = "neo4j"
 
 
-def _corpus(folder: Path) -> "Corpus":
+def _corpus(folder: str) -> "Corpus":
     from claimground.documents.corpus import Corpus
 
     return Corpus(folder)
@@ -67,6 +71,8 @@ def index(
     embedding_model: Annotated[
         str | None, typer.Option(help="For a new corpus: a model's name on the hub, or its folder.")
     ] = None,
+    engine: EngineOption = Engine.LOCAL,
+    workers: WorkersOption = None,
     model: Any = None,
 ) -> None:
     """Add documents to a corpus, or bring it up to date. With --model, extract relations too."""
@@ -81,6 +87,8 @@ def index(
             prune=prune,
             relations=relations,
             embedding_model=embedding_model,
+            engine=engine,
+            workers=workers,
             progress=progress,
         )
     _report(changes)
@@ -155,6 +163,9 @@ def search(
     graph: Annotated[
         bool, typer.Option(help="Follow the entity graph from the first hits.")
     ] = True,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Compare every vector, even in a large corpus.")
+    ] = False,
     form: FormatOption = Format.TEXT,
 ) -> None:
     """Find passages, and show why each came."""
@@ -164,16 +175,10 @@ def search(
     if bool(text) == bool(queries):
         raise InputError("give either a query or --queries FILE")
     asked = read_queries(queries) if queries else [(1, text)]
-    results = (
-        (
-            name,
-            each,
-            corpus.search(
-                each, k, documents=documents or (), since=since, until=until, graph=graph
-            ),
-        )
-        for name, each in output.with_progress(asked, stream)
+    find = partial(
+        corpus.search, documents=documents or (), since=since, until=until, graph=graph, exact=exact
     )
+    results = ((name, each, find(each, k)) for name, each in output.with_progress(asked, stream))
     if form is Format.TEXT:
         for name, each, hits in results:
             heading = [f"==> {name}: {each} <=="] * bool(queries)

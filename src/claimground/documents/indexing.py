@@ -3,24 +3,19 @@
 import hashlib
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
 
 from claimground.documents import readers
 from claimground.documents.passage import Passage, Relation
-from claimground.documents.retrieval.embedder import embedder
-from claimground.documents.retrieval.gists import gist, is_scraps, search_words
-from claimground.documents.store.writer import Indexed, Writer
+from claimground.documents.readers import Document, Unreadable
+from claimground.documents.store.selection import is_under
+from claimground.documents.store.writer import Writer
+from claimground.documents.working import Work
 from claimground.errors import InputError, Unavailable
 
 RelationFinder = Callable[[Passage], Iterable[Relation]]
-
-
-class Progress(Protocol):
-    def __call__(self, items: Sequence[Any], task: str, /) -> Iterable[Any]:
-        """Yields the items, and may show how far it has come."""
 
 
 @dataclass
@@ -41,28 +36,28 @@ class Changes:
 
 
 class Update:
-    def __init__(self, writer: Writer, progress: Progress) -> None:
+    def __init__(self, writer: Writer, work: Work, is_own: Callable[[Path], bool]) -> None:
+        """`is_own` tells the corpus's files, should it lie among the documents."""
         self.changes = Changes()
-        self._writer = writer
-        self._progress = progress
-        self._model = writer.setting("embedding_model")
+        self._writer, self._work, self._is_own = writer, work, is_own
         self._gone: list[tuple[str, str]] = []
 
-    def run(self, roots: list[Path], prune: bool, relations: RelationFinder | None) -> None:
-        files = list(dict.fromkeys(file for root in roots for file in self._files(root)))
-        for file in self._progress(files, "files"):
-            self._take(file)
-        self._gone += [
-            (each.source, each.document)
-            for each in self._writer.documents().values()
-            if any(map(Path(each.source).is_relative_to, roots)) and _is_gone(each.source)
-        ]
-        for source, name in self._gone:
-            (self.changes.removed if prune else self.changes.gone).append(name)
-            if prune:
-                self._writer.delete(source, name)
-        if relations:
-            self._relate(files, relations)
+    def read(self, roots: list[Path], prune: bool) -> list[Path]:
+        """Puts in what is new or has changed. Returns all the files that it found."""
+        found = dict.fromkeys(file for root in roots for file in self._files(root))
+        faults = {file: _fault_of(file) for file in found}
+        self.changes.skipped += [(str(file), fault) for file, fault in faults.items() if fault]
+        files = [file for file, fault in faults.items() if not fault]
+        digests = self._changed(files)
+        whole = [file for file in digests if not readers.has_rows(file)]
+        if whole:
+            parsed = self._work.map(readers.parse, map(readers.load, whole), _crashed)
+            for file, document in zip(self._work.progress(whole, "files"), parsed, strict=True):
+                self._take(str(file), digests[file], [document])
+        for file in filter(readers.has_rows, digests):
+            self._take(str(file), digests[file], readers.read_documents(file))
+        self._drop_gone(roots, set(map(str, files)), prune)
+        return files
 
     def _files(self, root: Path) -> Iterator[Path]:
         def note(error: OSError) -> None:
@@ -73,65 +68,66 @@ class Update:
             return
         for folder, folders, names in os.walk(root, onerror=note):
             folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
-            for name in sorted(names):
-                # "~$" marks the lock that Word keeps beside an open file.
-                is_own = Path(folder) == self._writer.folder.resolve() and name.startswith(
-                    "corpus."
-                )
-                if name.startswith((".", "~$")) or (is_own and not name.endswith(readers.SUFFIXES)):
-                    continue
+            # "~$" marks the lock that Word keeps beside an open file.
+            for name in sorted(name for name in names if not name.startswith((".", "~$"))):
                 if name.lower().endswith(readers.SUFFIXES):
                     yield Path(folder, name)
-                else:
-                    self.changes.ignored.append(str(Path(folder, name)))
+                elif not self._is_own(file := Path(folder, name)):
+                    self.changes.ignored.append(str(file))
 
-    def _take(self, file: Path) -> None:
-        source = str(file)
-        if fault := _fault_of(file):
-            self.changes.skipped.append((source, fault))
-            return
-        stored, digest = self._writer.digests(source), _digest(file)
-        if digest and stored.get(source) == digest:
-            self.changes.unchanged.append(source)
-            return
-        read = list(readers.read_documents(file))
-        documents = [each for each in read if isinstance(each, readers.Document)]
-        faults = [str(each) for each in read if isinstance(each, readers.Unreadable)]
-        faults += [] if read else ["it has no rows"]
+    def _changed(self, files: list[Path]) -> dict[Path, str]:
+        """The files that must be read, with their digests."""
+        settled, changed = self._writer.settled(), {}
+        for file in files:
+            if (digest := _digest(file)) == settled.get(source := str(file)):
+                held = self._writer.digests(source) if readers.has_rows(file) else [source]
+                self.changes.unchanged += held
+            else:
+                changed[file] = digest
+        return changed
+
+    def _take(self, source: str, digest: str, read: Iterable[Document | Unreadable]) -> None:
+        stored, faults, is_empty = self._writer.digests(source), [], True
+        for each in read:
+            is_empty = False
+            if isinstance(each, Unreadable):
+                faults.append(str(each))
+            else:
+                self._put(each, source, digest, stored.pop(each.name, None))
+        faults += ["it has no rows"] * is_empty
         self.changes.skipped += [(source, fault) for fault in faults]
-        for document in self._progress(documents, file.name):
-            own = (
-                digest
-                if document.name == source
-                else hashlib.sha256(repr(document).encode()).hexdigest()
-            )
-            self._put(document, source, own, stored.pop(document.name, None))
         if not faults:  # else a row that seems gone may be the one that is broken
             self._gone += [(source, name) for name in stored]
+        if digest and not (faults or stored):
+            self._writer.settle(source, digest)
 
-    def _put(
-        self, document: readers.Document, source: str, digest: str, before: str | None
-    ) -> None:
+    def _put(self, document: Document, source: str, digest: str, before: str | None) -> None:
+        if document.name != source:
+            digest = hashlib.sha256(repr(document).encode()).hexdigest()[:32]
         if digest == before:
             self.changes.unchanged.append(document.name)
             return
-        passages = self._progress(readers.passages_of(document), Path(source).name)
-        self._writer.put(source, digest, [self._indexed(passage) for passage in passages])
+        self._writer.put(source, digest, readers.passages_of(document))
         (self.changes.updated if before else self.changes.added).append(document.name)
         if document.empty_pages:
             self.changes.empty_pages[document.name] = document.empty_pages
 
-    def _indexed(self, passage: Passage) -> Indexed:
-        vector = embedder(self._model)(gist(passage)).astype("<f2").tobytes()
-        return Indexed(passage, *search_words(passage), vector, is_scraps(passage))
+    def _drop_gone(self, roots: list[Path], present: set[str], prune: bool) -> None:
+        for source in self._writer.sources():
+            is_missed = source not in present and any(is_under(source, root) for root in roots)
+            if is_missed and _is_gone(source):
+                self._gone += [(source, name) for name in self._writer.digests(source)]
+        for source, name in self._gone:
+            (self.changes.removed if prune else self.changes.gone).append(name)
+            if prune:
+                self._writer.delete(source, name)
 
-    def _relate(self, files: list[Path], relations: RelationFinder) -> None:
+    def relate(self, files: list[Path], relations: RelationFinder) -> None:
         """What the model has read is kept if it fails, and the next update goes on from there."""
-        readable = (str(file) for file in files if not _fault_of(file))
-        numbers = [each for source in readable for each in self._writer.lacking_relations(source)]
+        numbers = [each for file in files for each in self._writer.lacking_relations(str(file))]
         try:
-            for number in self._progress(numbers, "relations"):
-                passage = self._writer.passage(number)
+            for number in self._work.progress(numbers, "relations"):
+                passage = self._writer.passages([number])[number]
                 quoted = [
                     each for each in relations(passage) if each.quote and each.quote in passage.text
                 ]
@@ -145,6 +141,10 @@ def resolved(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
     if missing := next((root for root in roots if not os.path.exists(root)), None):  # noqa: PTH110
         raise InputError(f"cannot read {missing}: no such file or folder")
     return [root.resolve() for root in roots]
+
+
+def _crashed(_file: object) -> Unreadable:
+    return Unreadable("reading it crashes the process, or takes more memory than there is")
 
 
 def _fault_of(file: Path) -> str | None:

@@ -1,46 +1,35 @@
 """JSONL: a document to a line, as `{id, title, text}` with an optional `date`."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from claimground.documents.readers.blocks import Block, Document, Kind, Unreadable, tidy
 from claimground.documents.readers.dates import date_in
-from claimground.files import fault_in, open_lines
+from claimground.json_lines import json_records
 
 
 def read_rows(path: Path) -> Iterator[Document | Unreadable]:
     """A broken row is yielded as its fault, so that the others go in."""
     lines_of: dict[str, int] = {}
-    with open_lines(path) as lines:
-        for number, line in enumerate(lines, 1):
-            if not line.strip():
-                continue
-            try:
-                document = _document(line)
-                if (first := lines_of.setdefault(document.name, number)) != number:
-                    raise Unreadable(f"it has the same id as line {first}")
-            except Unreadable as fault:
-                yield Unreadable(f"line {number}: {fault}")
-            else:
-                yield document
+    for number, fields, fault in json_records(path):
+        try:
+            document = _document(named_fields(fields, fault))
+            if (first := lines_of.setdefault(document.name, number)) != number:
+                raise Unreadable(f"it has the same id as line {first}")
+        except Unreadable as broken:
+            yield Unreadable(f"line {number}: {broken}")
+        else:
+            yield document
 
 
-def fields_of(line: str) -> dict[str, Any]:
-    if fault := fault_in(line):
+def named_fields(fields: dict[str, Any], fault: str | None) -> dict[str, Any]:
+    if fault:
         raise Unreadable(fault)
-    try:
-        row = json.loads(line, strict=False)
-    except (ValueError, RecursionError):
-        raise Unreadable("it is not valid JSON") from None
-    if not isinstance(row, dict):
-        raise Unreadable("a row must be a JSON object")
-    return {name.strip().lower(): value for name, value in row.items()}
+    return {name.strip().lower(): value for name, value in fields.items()}
 
 
-def _document(line: str) -> Document:
-    fields = fields_of(line)
+def _document(fields: dict[str, Any]) -> Document:
     name, text = fields.get("id", fields.get("_id")), fields.get("text")
     if type(name) not in (str, int) or not tidy(str(name)):
         raise Unreadable('it has no "id"')

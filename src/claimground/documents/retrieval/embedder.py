@@ -1,6 +1,7 @@
 """Text as a vector, from a sentence-embedding model on ONNX Runtime."""
 
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from claimground.documents.models import model_files, open_session, require
@@ -14,11 +15,15 @@ DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _MOST_TOKENS = 256
 
 
+def embedder_files(model: str) -> list[Path]:
+    return model_files(model, "onnx/model_quantized.onnx", "tokenizer.json")
+
+
 class Embedder:
     def __init__(self, model: str) -> None:
         require("onnxruntime")
         tokenizers = require("tokenizers")
-        weights, vocabulary = model_files(model, "onnx/model_quantized.onnx", "tokenizer.json")
+        weights, vocabulary = embedder_files(model)
         try:
             self._tokenizer = tokenizers.Tokenizer.from_file(str(vocabulary)).compile()
             self._session = open_session(str(weights))

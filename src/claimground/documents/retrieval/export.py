@@ -31,10 +31,6 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def export(store: Reader, target: Path, form: str) -> None:
-    if target.resolve().parent == store.folder.resolve() and target.name.startswith(
-        "corpus.sqlite"
-    ):
-        raise InputError(f"{target} is the corpus itself; name another file")
     nodes, edges = _elements(store)
     if form == "graphml":
         _write_graphml(target, nodes, edges)
@@ -51,10 +47,11 @@ def export(store: Reader, target: Path, form: str) -> None:
 
 
 def _elements(store: Reader) -> tuple[list[Fields], list[Fields]]:
-    graph = store.graph()
+    lexicon, documents = store.lexicon(), store.passage_documents()
+    mentions = store.mentions_in(documents)
     aliases = defaultdict(set)
-    guessed = {each.entity for each in graph.mentions if each.certainty <= GUESS}
-    for alias in graph.aliases:
+    guessed = {each.entity for each in mentions if each.certainty <= GUESS}
+    for alias in lexicon.aliases:
         if alias.certainty > GUESS or alias.entity in guessed:
             aliases[alias.entity].add(alias.name)
     nodes: list[Fields] = [
@@ -76,7 +73,7 @@ def _elements(store: Reader) -> tuple[list[Fields], list[Fields]]:
             "page_label": each.page_label,
             "headings": " > ".join(each.headings),
         }
-        for number, each in store.passages().items()
+        for number, each in store.passages(documents).items()
     ]
     nodes += [
         {
@@ -85,11 +82,11 @@ def _elements(store: Reader) -> tuple[list[Fields], list[Fields]]:
             "name": name,
             "aliases": "; ".join(sorted(aliases[number] - {name})),
         }
-        for number, name in enumerate(graph.entities)
+        for number, name, _, _ in sorted(lexicon.entities)
     ]
     edges: list[Fields] = [
         {"source": f"p{passage}", "target": f"d{document}", "kind": "PART_OF"}
-        for passage, document, *_ in store.vectors()
+        for passage, document in documents.items()
     ]
     edges += [
         {
@@ -98,7 +95,7 @@ def _elements(store: Reader) -> tuple[list[Fields], list[Fields]]:
             "kind": "ABOUT" if each.is_subject else "MENTIONS",
             "certainty": round(each.certainty, 2),
         }
-        for each in graph.mentions
+        for each in mentions
     ]
     edges += [
         {
@@ -110,7 +107,7 @@ def _elements(store: Reader) -> tuple[list[Fields], list[Fields]]:
             "quote": each.quote,
             "passage": f"p{each.passage}",
         }
-        for each in graph.links
+        for each in store.links(documents)
     ]
     return nodes, edges
 

@@ -36,10 +36,8 @@ def is_scraps(passage: Passage) -> bool:
     return is_loose and 2 * sum(map(len, prose)) < len(passage.text)
 
 
-def search_words(passage: Passage) -> tuple[str, str]:
+def search_words(passage: Passage) -> tuple[list[str], list[str]]:
     """The keywords of the context and of the text. A word counts more than once only in prose."""
     found = keywords("\n".join(_lines(passage)))
     is_prose = not (passage.is_table or is_scraps(passage))
-    return " ".join(keywords(_context(passage))), " ".join(
-        found if is_prose else dict.fromkeys(found)
-    )
+    return keywords(_context(passage)), found if is_prose else list(dict.fromkeys(found))

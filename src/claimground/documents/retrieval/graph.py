@@ -1,160 +1,100 @@
-"""The entity graph: who and what the passages name, under whichever name."""
+"""Keeping the entity graph in step with the passages.
 
-from collections import Counter, defaultdict
+A small change to a large corpus patches the graph: only the passages that it touches are read.
+"""
 
-from claimground.documents.passage import Passage, Relation
-from claimground.documents.retrieval import names
-from claimground.documents.retrieval.abbreviations import definitions, short_forms
-from claimground.documents.retrieval.words import Word, words
-from claimground.documents.store.records import GUESS, Alias, Graph, Link, Mention
+from collections.abc import Iterable
+
+from claimground.documents.retrieval import keywords
+from claimground.documents.retrieval.lexicon import Learner
+from claimground.documents.retrieval.words import STOP_WORDS, words
+from claimground.documents.store.records import Alias, Definition, Lexicon, Link, Mention
+from claimground.documents.store.writer import Writer
+
+_LEAST_PATCHED = 2000
+"""The graph of fewer passages is built anew at each update."""
+_MOST_CHANGED = 0.1
+"""So is a graph in which this share of the passages has changed since it was last built."""
+_MOST_READ_AGAIN = 500
+"""A new name that more passages may hold is most likely a common word."""
 
 
-def build_graph(passages: dict[int, Passage], relations: list[tuple[int, Relation]]) -> Graph:
-    builder = _Builder()
-    subjects = builder.learn_titles(passages)
-    builder.learn_abbreviations(passages)
-    builder.learn_names(passages)
-    links = [
-        Link(
-            builder.known(each.subject),
-            each.predicate,
-            builder.known(each.object),
-            each.is_causal,
-            each.quote,
-            number,
-        )
-        for number, each in relations
-        if words(each.subject) and words(each.object)
-    ]
-    builder.guess_initials()
-    mentions = builder.mentions(passages)
+def update_graph(writer: Writer) -> None:
+    fresh, every = {*writer.added, *writer.related}, writer.passage_documents().keys()
+    changed = (writer.setting("changed") or 0) + len(fresh) + len(writer.deleted)
+    is_patch = len(every) >= _LEAST_PATCHED and changed <= _MOST_CHANGED * len(every)
+    if not is_patch:
+        writer.clear_graph()
+        fresh, changed = set(every), 0
+    writer.put_setting("changed", changed)
+    before = writer.lexicon()
+    forgotten, disturbed = _forgetting(writer, before)
+    fresh |= disturbed
+    learner, passages = Learner(before, forgotten), writer.passages(fresh)
+
+    def elsewhere(word: str) -> int:
+        return len(_holders(writer, word) - fresh) if is_patch else 0
+
+    openings = set(writer.openings(fresh))
+    subjects = learner.learn_titles({at: each for at, each in passages.items() if at in openings})
+    learner.learn_abbreviations(passages)
+    learner.learn_names(passages, elsewhere)
+    links = _links(writer, learner, fresh)
+    learner.guess_initials()
+    after = learner.lexicon()
+    writer.put_lexicon(before, after)
+    if is_patch:
+        holders = (_holders(writer, key) for key in _changed_keys(before, after))
+        others = {at for each in holders if len(each) <= _MOST_READ_AGAIN for at in each} - fresh
+        passages |= writer.passages(others)
+        links += writer.links(others)
+        subjects |= {at.passage: at.entity for at in writer.mentions_in(others) if at.is_subject}
+        writer.unlink(passages)
+    mentions = learner.mentions(passages)
     for link in links:
         for entity in (link.subject, link.object):
             mentions.setdefault((entity, link.passage), Mention(entity, link.passage, 1, False, 0))
     for number, entity in subjects.items():
         mentions[entity, number] = Mention(entity, number, 1, True, 0)
-    aliases = [alias for shared in builder.aliases.values() for alias in shared.values()]
-    return Graph(builder.entities, aliases, list(mentions.values()), links)
+    writer.link(list(mentions.values()), links)
 
 
-class _Builder:
-    def __init__(self) -> None:
-        self.entities: list[str] = []
-        self.aliases: dict[str, dict[int, Alias]] = {}
-        self._defined: dict[tuple[str, str], int] = {}  # by document and abbreviation
-        self._common: set[int] = set()  # entities that are written without capitals
+def _forgetting(writer: Writer, known: Lexicon) -> tuple[set[int], set[int]]:
+    """The entities that were learned from a deleted passage, and the passages that name them."""
+    deleted = set(writer.deleted)
+    lessons: list[Alias | Definition] = [*known.aliases, *known.definitions]
+    forgotten = {each.entity for each in lessons if each.origin in deleted}
+    origins = {each.origin for each in lessons if each.origin and each.entity in forgotten}
+    mentioning = {number for entity in forgotten for number, _, _ in writer.mentions_of(entity)}
+    return forgotten, (origins | mentioning) - deleted
 
-    def _alias(self, name: str, entity: int, certainty: float) -> None:
-        parts = words(name)
-        for form in (parts, names.trimmed(parts)):
-            if not all(word.is_stop for word in form) and len(form) <= names.MOST_WORDS:
-                key = names.key_of(form)
-                self.aliases.setdefault(key, {}).setdefault(
-                    entity, Alias(key, entity, name, certainty)
-                )
 
-    def _entity(self, name: str, least_certainty: float) -> int:
-        shared = self.aliases.get(names.key_of(names.trimmed(words(name))), {})
-        best = max(shared.values(), key=lambda alias: alias.certainty, default=None)
-        if best and best.certainty >= least_certainty:
-            return best.entity
-        self.entities.append(name)
-        self._alias(name, len(self.entities) - 1, 1)
-        return len(self.entities) - 1
-
-    def known(self, name: str) -> int:
-        entity = self._entity(name, 0.9)
-        if not name[0].isupper():
-            self._common.add(entity)
-        return entity
-
-    def learn_titles(self, passages: dict[int, Passage]) -> dict[int, int]:
-        """A short title names its document's subject. Returns each by its opening passage."""
-        firsts: dict[tuple[str, str], int] = {}
-        for number, passage in passages.items():
-            if names.is_subject(passage.title):
-                firsts.setdefault((passage.document, passage.title), number)
-        subjects = {number: self._entity(title, 1) for (_, title), number in firsts.items()}
-        for number, entity in subjects.items():
-            for name, certainty in names.other_names(passages[number].title, passages[number].text):
-                self._alias(name, entity, certainty)
-        return subjects
-
-    def learn_abbreviations(self, passages: dict[int, Passage]) -> None:
-        for passage in passages.values():
-            for short, long_form in definitions(passage.text):
-                entity = self.known(long_form)
-                self._alias(short, entity, 0.9)
-                self._defined[passage.document, names.key_of(words(short))] = entity
-
-    def learn_names(self, passages: dict[int, Passage]) -> None:
-        """A lone word is a name only if it mostly has its capital in mid-sentence."""
-        in_lower_case: Counter[str] = Counter()
-        in_capitals: Counter[str] = Counter()
-        candidates: dict[str, str] = {}
-        for passage in passages.values():
-            text, found = passage.text, words(passage.text)
-            in_lower_case.update(word.key for word in found if word.text.islower())
-            for name in names.proper_names(text, found):
-                key, start = names.key_of(name), name[0].start
-                candidates.setdefault(key, text[start : name[-1].end])
-                in_capitals[key] += not _opens_sentence(text, start) or name[0].is_abbreviation
-        for key, written in candidates.items():
-            first, _, rest = key.partition(" ")
-            if not in_capitals[key] and (not rest or (rest in candidates and in_lower_case[first])):
-                continue
-            if rest or (len(key) > 1 and in_capitals[key] > in_lower_case[key]):
-                self._entity(written, GUESS)
-
-    def guess_initials(self) -> None:
-        """Initials that nothing defines stand for a name if they fit no other."""
-        fits: dict[str, set[int]] = defaultdict(set)
-        for entity, name in enumerate(self.entities):
-            parts = words(name)
-            if entity not in self._common and not any(word.is_abbreviation for word in parts):
-                for form in short_forms(parts) | short_forms(names.trimmed(parts)):
-                    fits[form].add(entity)
-        for form, entities in fits.items():
-            key = names.key_of(words(form))
-            is_defined = any(each.certainty < 1 for each in self.aliases.get(key, {}).values())
-            if len(entities) == 1 and not is_defined and " " not in key:
-                (entity,) = entities
-                self._alias(form, entity, GUESS)
-
-    def mentions(self, passages: dict[int, Passage]) -> dict[tuple[int, int], Mention]:
-        mentions: dict[tuple[int, int], Mention] = {}
-        opens = names.openings(self.aliases)
-        for number, passage in passages.items():
-            found = words(passage.text)
-            for key, first, stop in names.spot(found, self.aliases, opens):
-                for entity, certainty in self._meanings(key, found[first:stop], passage.document):
-                    known = mentions.get((entity, number))
-                    if not known or known.certainty < certainty:
-                        mentions[entity, number] = Mention(
-                            entity, number, certainty, False, found[first].start
-                        )
-        return mentions
-
-    def _meanings(self, key: str, written: list[Word], document: str) -> list[tuple[int, float]]:
-        if (defined := self._defined.get((document, key))) is not None:
-            return [(defined, 1.0)]
-        is_capital = any(word.is_capital or word.is_abbreviation for word in written)
-        return likely(
-            [
-                each
-                for each in self.aliases[key].values()
-                if is_capital or each.entity in self._common
-            ]
+def _links(writer: Writer, learner: Learner, numbers: Iterable[int]) -> list[Link]:
+    return [
+        Link(
+            learner.learn_term(each.subject, number),
+            each.predicate,
+            learner.learn_term(each.object, number),
+            each.is_causal,
+            each.quote,
+            number,
         )
+        for number, each in writer.relations(numbers)
+        if words(each.subject) and words(each.object)
+    ]
 
 
-def likely(aliases: list[Alias]) -> list[tuple[int, float]]:
-    """The entities that one name may mean. Each is less sure for the others, and many mean none."""
-    total = sum(alias.certainty for alias in aliases)
-    shares = [(alias.entity, alias.certainty / max(1, total) ** 0.5) for alias in aliases]
-    return [(entity, share) for entity, share in shares if share > 0.35]
+def _changed_keys(before: Lexicon, after: Lexicon) -> set[str]:
+    """The names that mean something else than they did."""
+    entities = {each.id for each in after.entities - before.entities}
+    touched = {alias for alias in after.aliases if alias.entity in entities}
+    return {alias.key for alias in touched | (before.aliases ^ after.aliases)}
 
 
-def _opens_sentence(text: str, start: int) -> bool:
-    before = text[max(0, start - 4) : start].rstrip(" \"“'(")
-    return not before or before[-1] in ".!?:\n|>"
+def _holders(writer: Writer, key: str) -> set[int]:
+    """The passages that may have a name."""
+    parts = key.lower().split()
+    found = keywords.occurrences(
+        writer, [each for each in parts if each not in STOP_WORDS] or parts
+    )
+    return set(keywords.counts(found)[0].tolist())

@@ -1,6 +1,6 @@
 """What the store holds besides passages."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 
@@ -19,11 +19,31 @@ GUESS = 0.5
 """The certainty of initials that no document defines."""
 
 
+class Entity(NamedTuple):
+    id: int
+    name: str
+    is_common: bool
+    """It is written without capitals."""
+    initials: str
+    """The short forms that it might go by, with spaces between them."""
+
+
 class Alias(NamedTuple):
     key: str
     entity: int
     name: str
     certainty: float
+    origin: int
+    """The passage that it was learned from, or 0 for a guess."""
+
+
+class Definition(NamedTuple):
+    """What an abbreviation means in one document."""
+
+    document: str
+    key: str
+    entity: int
+    origin: int
 
 
 class Mention(NamedTuple):
@@ -44,9 +64,9 @@ class Link(NamedTuple):
     passage: int
 
 
-@dataclass
-class Graph:
-    entities: list[str] = field(default_factory=list)
-    aliases: list[Alias] = field(default_factory=list)
-    mentions: list[Mention] = field(default_factory=list)
-    links: list[Link] = field(default_factory=list)
+class Lexicon(NamedTuple):
+    """The entities, and all the names that they go by. Each field is a table."""
+
+    entities: set[Entity]
+    aliases: set[Alias]
+    definitions: set[Definition]
