@@ -20,6 +20,7 @@ from claimground.claims import (
 from claimground.errors import InputError, Unavailable
 
 if TYPE_CHECKING:
+    from claimground.batch.runner import check_batch, fix_batch
     from claimground.documents.corpus import Corpus
     from claimground.llm.model import Model
     from claimground.strategies.answer import Answer
@@ -33,6 +34,8 @@ _LATE = {
     "Model": "llm.model",
     "aask": "strategies.asking",
     "ask": "strategies.asking",
+    "check_batch": "batch.runner",
+    "fix_batch": "batch.runner",
 }
 
 __all__ = [
@@ -57,7 +60,9 @@ __all__ = [
     "aask",
     "ask",
     "check",
+    "check_batch",
     "fix",
+    "fix_batch",
     "lookup",
 ]
 

@@ -1,9 +1,10 @@
 """Text in, `Report` out."""
 
+import copy
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, Literal, Self, TypeVar
 
 from claimground.claims import Record, Report
 from claimground.errors import InputError
@@ -24,10 +25,11 @@ if TYPE_CHECKING:
     from claimground.documents.checker import StatementChecker
     from claimground.documents.corpus import Corpus
     from claimground.documents.judges.judge import Judge
-    from claimground.documents.passage import Passage
+    from claimground.documents.passage import Hit, Passage
     from claimground.llm.model import Function, Model
 
 Result = TypeVar("Result")
+_WHOLE_CORPUS = ("union", (), None, None)
 
 
 class Checker:
@@ -66,8 +68,9 @@ class Checker:
             model = as_model(model)
         self.model = model
         self._corpus, self._judge = corpus, (judge, model, entailment_model)
+        self._search: tuple[str, Sequence[str], str | None, str | None]
         self._search = evidence, documents, since, until
-        if corpus is not None or judge != "local" or self._search != ("union", (), None, None):
+        if corpus is not None or judge != "local" or self._search != _WHOLE_CORPUS:
             self._statements.gatherer.try_out()  # so that a bad setting fails here, and once
 
     @property
@@ -119,14 +122,28 @@ class Checker:
 
     def passages(self, question: str, k: int) -> "list[Passage] | None":
         """What to write an answer from, or None if there is no corpus."""
-        if self._corpus is None:
-            return None
+        return [hit.passage for hit in self.search(question, k)] if self.has_corpus else None
+
+    @property
+    def has_corpus(self) -> bool:
+        return self._corpus is not None
+
+    def search(self, query: str, k: int = 8) -> "list[Hit]":
+        """The corpus's best passages, among the chosen documents and dates."""
+        if not self.has_corpus:
+            raise InputError("there is no corpus to search (--corpus)")
         chosen = self._statements.gatherer
         assert chosen.corpus
-        hits = chosen.corpus.search(
-            question, k, documents=chosen.documents, since=chosen.since, until=chosen.until
+        return chosen.corpus.search(
+            query, k, documents=chosen.documents, since=chosen.since, until=chosen.until
         )
-        return [hit.passage for hit in hits]
+
+    def with_corpus(self, corpus: "Corpus | None") -> Self:
+        """The same references and judge, with the whole of another corpus or with none."""
+        other = copy.copy(self)
+        vars(other).pop("_statements", None)
+        other._corpus, other._search = corpus, _WHOLE_CORPUS
+        return other
 
     def lookup(self, subject: str, *, kind: str | None = None) -> list[Record]:
         """What the references hold on a compound, a material, a nuclide or a constant."""

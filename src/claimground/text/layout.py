@@ -76,6 +76,7 @@ class Layout:
         self.blocks: list[Block] = []
         self._open: list[tuple[float, Block]] = []  # what later lines may sit under, by depth
         self._header: list[Block] = []
+        self._separator = ""
         self._objects: list[tuple[Block | None, list[Block]]] = []
         self._key: Block | None = None
         self._starts: list[int] = []
@@ -132,7 +133,7 @@ class Layout:
 
     def _is_csv(self, body: str) -> bool:
         if self._header:
-            return body.count(",") == len(self._header) - 1 > 0
+            return self._separator == "," and body.count(",") == len(self._header) - 1 > 0
         return "," in body and ", " not in body and bool(_CSV_HEADER.fullmatch(body))
 
     def _read_line(self, line: re.Match[str], start: int, end: int) -> None:
@@ -174,7 +175,7 @@ class Layout:
             row.append(self._add(begin, begin + len(content.strip()), role, parent))
             start += len(content) + 1
         if not self._header:
-            self._header = row
+            self._header, self._separator = row, separator
         is_numbered = len(row) > 2 and text[row[0].start : row[0].end].rstrip(".").isdigit()
         first = row[is_numbered]
         for cell, header in zip(row, self._header, strict=False):

@@ -23,6 +23,7 @@ from claimground.facts.kind import Kind
 
 _RESTATING = frozenset(["(", "=", "≈", "or", "i.e", "which", "that"])
 _SAME = frozenset(["or", "equivalently", "equivalent", "same"])
+_MOST_VALUES = 80  # a sentence with more is an array, and each value costs a walk along it
 _MENTIONING = frozenset(["of", "the", "in", "with", "by", "a", "for"])
 
 
@@ -37,8 +38,11 @@ class Binder:
         bindings = []
         has_numbers = any(kind.numeric for kind in kinds)
         for sentence in sentences:
-            for index, token in enumerate(sentence.tokens):
-                if not (token.symbols or (has_numbers and token.quantity)) or token in self.bound:
+            values = [
+                (index, token) for index, token in enumerate(sentence.tokens) if token.is_value
+            ]
+            for index, token in values if len(values) <= _MOST_VALUES else ():
+                if not (token.symbols or has_numbers) or token in self.bound:
                     continue
                 readings = list(self._readings(token, kinds))
                 if readings and not is_operand(sentence.tokens, index):

@@ -142,14 +142,15 @@ class _Walk:
     def _brackets(self, opener: int, closer: int) -> int | Stop:
         """Mostly an aside, but `M(SO2)` holds the subject and `mass (MW)` a cue."""
         tokens, clause = self.tokens, self.clause
-        first, outside = tokens[opener + 1], tokens.at(tokens.before(opener))
+        first = tokens[opener + 1]
         if first.cues(self.kind) and clause.cue < 0:
             clause.cue = opener + 1
-        following = tokens.after(opener + 1)
+        if not first.fits(self.kind) or first.is_letter:
+            return opener
+        following, outside = tokens.after(opener + 1), tokens.at(tokens.before(opener))
         has_state = tokens.word(following) == "," and following + 2 == closer  # ΔHf(CO2, g)
         is_alone = following == closer or (has_state and outside.cues(self.kind))
-        is_name = is_alone and first.fits(self.kind) and not first.is_letter
-        if is_name and not (outside.fits(self.kind) or outside.quantity):
+        if is_alone and not (outside.fits(self.kind) or outside.quantity):
             is_function = not outside.word.isascii() or "_" in outside.word  # ΔH_vap(H2O)
             clause.doubtful |= is_function and self.kind.intrinsic
             clause.subject = opener + 1

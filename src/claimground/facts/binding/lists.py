@@ -27,8 +27,11 @@ def values_listed_with(binding: Binding) -> list[int]:
         # The units of two constants differ, and each is one that the kind measures.
         return bool(quantity and (not quantity.unit or kind.measures(quantity.unit)))
 
-    members = binding.tokens.list_around(binding.index, belongs)
-    return members if binding.index in members else [binding.index]
+    found: dict[int, list[int]] = binding.sentence.memo.setdefault(("lists", kind.name), {})
+    if binding.index not in found:
+        members = binding.tokens.list_around(binding.index, belongs)
+        found.update(dict.fromkeys(members, members))
+    return found.get(binding.index, [binding.index])
 
 
 def pair_off(binding: Binding, listed: list[int], topics: Topics, question: Question) -> bool:

@@ -33,6 +33,7 @@ _BOND_OR_ACRONYM = re.compile(
 _COEFFICIENT = re.compile(r"\d+(?:[./]\d)?|½|")
 _ENGLISH = frozenset("In As At No Be He Am Pa Ho La Re Es Mo Po Os Er Md Mt Ts Lv Ac".split())
 _NOT_FORMULAS = frozenset("I II III IV VI SI US UK UV OK NB PS CI PC CNS ON OFF IS IN".split())
+_NOT_FORMULAS |= {"IC50", "IC90", "CC50", "CI95"}
 
 
 class Formula(NamedTuple):
