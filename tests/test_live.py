@@ -93,8 +93,8 @@ def outcome(text):
         ("The formula of blorvatinib is C13H11FN2O.", "not_found"),
         (GROUP, "supported"),
         ("The space group of HfOs2Te5 is P21/c.", "supported"),
-        ("The space group of HfOs2Te5 is Ia-3d.", "Pnma"),  # retracted
-        ("The space group of HfOs2Te5 is F-43m.", "Pnma"),  # other proportions
+        ("The space group of HfOs2Te5 is Ia-3d.", "contradicted"),  # retracted
+        ("The space group of HfOs2Te5 is F-43m.", "contradicted"),  # other proportions
         ("The space group of monoclinic HfOs2Te5 is Pnma.", "P21/c"),
         ("The space group of zorvanite is P21/c.", "supported"),
         ("The space group of zorvanite is F-43m.", "P21/c"),  # named only in a title

@@ -106,9 +106,7 @@ def journal_of(target: Path, run: str) -> Iterator[Journal]:
     except filelock.Timeout:
         raise InputError(f"cannot write {target}: another run is writing it") from None
     except OSError as error:
-        kept = (
-            f"; {journal.rows:,} rows are kept, so run it again" if journal and journal.rows else ""
-        )
+        kept = "; it resumes when it is run again" if journal and journal.rows else ""
         cause = (error.strerror or "unknown error").lower()
         raise InputError(f"cannot write {target}: {cause}{kept}") from None
 
