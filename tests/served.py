@@ -33,8 +33,12 @@ def served(*options, env=None):
         env={**os.environ, **(env or {})},
     ) as process:
         try:
-            ports = (re.search(r"API at http://.*:(\d+)", line) for line in process.stdout)
-            yield Served(f"http://127.0.0.1:{next(filter(None, ports))[1]}", process)
+            said = ""
+            while not (address := re.search(r"API at (\S+)", said)):
+                line = process.stdout.readline()
+                assert line, said
+                said += line
+            yield Served(address[1], process)
         finally:
             process.kill()
 

@@ -221,7 +221,7 @@ def test_an_upstream_that_is_down_is_a_bad_gateway():
     [
         ANSWER,
         ANSWER.replace("\n", "\r\n"),
-        "## Caffeine 😀\u2028\n\nA stimulant.\n\n- Formula: C8H10N4O3\n\n- Molar mass: 150 g/mol\n\n",
+        "## Caffeine 😀\u2028\n\nA drug.\n\n- Formula: C8H10N4O3\n\n- Molar mass: 150 g/mol\n\n",
     ],
     ids=["example", "crlf", "heading"],
 )

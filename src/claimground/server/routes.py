@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from claimground.batch.rows import make_row
+from claimground.batch.rows import RawRow
 from claimground.server import schemas
 from claimground.server.limits import Refusal
 from claimground.server.schemas import SearchRequest, TextRequest, described, validated
@@ -56,7 +56,7 @@ def api_routes(service: Service) -> APIRouter:
 def _text_request(fields: dict[str, Any]) -> TextRequest:
     if fields.get("text") is not None:
         fields = {**fields, "answer": fields["text"]}
-    row = make_row(fields, 1, "the request", None)
+    row = RawRow(fields, 1, "the request").parsed()
     if row.error:
         raise Refusal(400, row.error.replace("the row has no", "it has no text or"))
     named = {"text": row.answer, "question": row.question, "contexts": row.contexts}

@@ -61,7 +61,7 @@ class Service:
     def warm_up(self, *, with_corpus: bool) -> None:
         """Loads what the first request would wait for. It calls no language model."""
         uses_corpus = with_corpus and self.verifier.has_corpus and self.verifier.model is None
-        (self.verifier if uses_corpus else Verifier()).check(_SAMPLE)
+        (self.verifier if uses_corpus else self.verifier.with_corpus(None)).check(_SAMPLE)
 
     def uses_documents(self, task: Task) -> bool:
         return bool(task.contexts) or self.verifier.has_corpus
