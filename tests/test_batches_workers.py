@@ -10,11 +10,11 @@ import time
 import psutil
 import pytest
 from chat_server import items
+from loky import cpu_count
 from long_runs import save_batch
 from stand_in import StandIn
 
-from claimground import InputError, Model, Unavailable
-from claimground.batch.runner import check_batch, fix_batch
+from claimground import InputError, Model, Unavailable, check_batch, fix_batch
 from claimground.engines import ordered_map
 from claimground.facts.sources.live.pubchem import PubChem
 
@@ -43,8 +43,6 @@ def test_an_endless_stream_is_read_only_a_little_ahead_and_leaves_no_process():
 def test_by_default_only_long_work_starts_processes():
     assert set(ordered_map(lambda: lambda _: os.getpid(), range(1000))) == {os.getpid()}
     slow = ordered_map(lambda: lambda _: time.sleep(0.4) or os.getpid(), itertools.count())
-    from loky import cpu_count
-
     assert cpu_count() == 1 or any(pid != os.getpid() for pid in itertools.islice(slow, 5))
     slow.close()
 
@@ -91,7 +89,7 @@ def test_output_and_status_are_those_of_one_worker(run, tmp_path, arguments):
 
 def test_a_script_needs_no_main_guard():
     script = """
-from claimground.batch.runner import fix_batch
+from claimground import fix_batch
 print(*(report.repaired for report in fix_batch(["Toluene is C6H6."] * 2, workers=2)))"""
     done = subprocess.run([sys.executable], input=script, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("Toluene is C7H8. Toluene is C7H8.\n", "")

@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
+from chat_server import items
 
 WRONG = "Toluene is C6H6.\n"
 EXAMPLE = Path(__file__).parents[1] / "examples" / "answer.md"
@@ -56,8 +57,14 @@ def test_fix_as_a_diff_with_sources_or_as_json(run):
     assert report["repaired"] == "Toluene is C7H8.\n"
 
 
-def test_control_codes_do_not_reach_the_terminal(run):
-    assert "\x1b" not in run("check", stdin="\x1b[2J " + WRONG).stdout
+@pytest.mark.parametrize("form", ["text", "json", "sarif"])
+def test_control_codes_do_not_reach_the_terminal(run, tmp_path, form):
+    codes = "\x1b[2J\x9b2J\u202e"
+    rows = [{"id": codes, "answer": f"{codes} {WRONG}", codes: 1}, {"id": codes}]
+    (tmp_path / "b.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    done = run("check", "b.jsonl", "--format", form)
+    assert "C6H6" in done.stdout
+    assert not set("\x1b\x9b\u202e") & set(done.stdout + done.stderr)
 
 
 @pytest.mark.parametrize(
@@ -87,3 +94,28 @@ def test_refs_list_credits_every_table(run):
     tables = json.loads(run("refs", "list", "--format", "json").stdout)
     assert {"compounds", "nuclides", "constants"} < {table["name"] for table in tables}
     assert all(source["licence"] for table in tables for source in table["sources"])
+
+
+def assert_keeps(new, old, path=""):
+    """Fields may be added. Wording and references may change, but not a field's name or type."""
+    assert type(new) is type(old), path
+    if isinstance(old, dict):
+        for name in old:
+            assert_keeps(new[name], old[name], f"{path}.{name}")
+    elif isinstance(old, list):
+        assert len(new) >= len(old) or path.endswith("evidence"), path
+        for pair in zip(new, old, strict=False):
+            assert_keeps(*pair, path)
+    elif (
+        not path.endswith(("reason", "error", "source", "record", "confidence"))
+        and ".references." not in path
+    ):
+        assert new == old, path
+
+
+def test_the_report_keeps_the_form_of_schema_1(run, tmp_path, chat):
+    kept = json.loads((Path(__file__).parent / "fixtures" / "report-1.json").read_text())
+    (tmp_path / "b.jsonl").write_text("\n".join(map(json.dumps, kept["rows"])))
+    chat.play(items(kept["ruling"]))
+    done = run("fix", "b.jsonl", "-f", "json", "--judge", "llm", *chat.options)
+    assert_keeps(json.loads(done.stdout), kept["reports"])

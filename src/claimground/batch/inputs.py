@@ -28,8 +28,8 @@ def read_whole(path: Path) -> Text:
     return Text(str(path), read_draft(path))
 
 
-def gather(paths: Iterable[Path], but: Path | None) -> tuple[list[Path], list[Path]]:
-    """The files to check, each once, and the other files of the folders. `but` is the output."""
+def gather(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
+    """The files to check, each once, and the other files of the folders."""
     chosen: dict[Path, Path] = {}
     others = []
     for path in paths:
@@ -38,8 +38,6 @@ def gather(paths: Iterable[Path], but: Path | None) -> tuple[list[Path], list[Pa
             continue
         is_empty = True
         for file in _walk(path):
-            if but and file.resolve() == but.resolve():
-                continue
             if file.suffix.lower() in (*_TEXTS, *_DOCUMENTS) or _holds_answers(file):
                 chosen.setdefault(file.resolve(), file)
                 is_empty = False

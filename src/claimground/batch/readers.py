@@ -16,10 +16,10 @@ def is_batch(path: Path) -> bool:
     return path.suffix.lower() in (*json_lines.SUFFIXES, *_SHEETS)
 
 
-def read_rows(path: Path) -> Iterator[RawRow]:
-    read = _sheet_rows if path.suffix.lower() in _SHEETS else _json_rows
+def read_rows(path: Path, columns: Sequence[str] = ANSWER_FIELDS) -> Iterator[RawRow]:
+    """A sheet's header is its first line that has one of `columns`."""
     is_empty = True
-    for row in read(path):
+    for row in _sheet_rows(path, columns) if path.suffix.lower() in _SHEETS else _json_rows(path):
         is_empty = False
         yield row
     if is_empty:  # as a failed export leaves it, which must not look like a pass
@@ -34,10 +34,13 @@ def _json_rows(path: Path) -> Iterator[RawRow]:
             yield RawRow(line, number, f"line {at}", file)
 
 
-def _sheet_rows(path: Path) -> Iterator[RawRow]:
-    with _SHEETS[path.suffix.lower()](path, _has_answers) as sheet:
+def _sheet_rows(path: Path, columns: Sequence[str]) -> Iterator[RawRow]:
+    def is_header(names: Sequence[str]) -> bool:
+        return any(field_name(name) in columns for name in names)
+
+    with _SHEETS[path.suffix.lower()](path, is_header) as sheet:
         if not sheet.header:
-            raise InputError(f"cannot read {path}: no column is named {' or '.join(ANSWER_FIELDS)}")
+            raise InputError(f"cannot read {path}: no column is named {' or '.join(columns)}")
         names = [field_name(name) for name in sheet.header if name.strip()]
         if repeated := next((name for name in names if names.count(name) > 1), None):
             raise InputError(f"cannot read {path}: two columns are named {repeated}")
@@ -46,7 +49,3 @@ def _sheet_rows(path: Path) -> Iterator[RawRow]:
             # Past its first cell, a broken row's cells may be under the wrong names.
             pairs = zip(header, cells[:1] if fault else cells, strict=False)
             yield RawRow({name: cell for name, cell in pairs if name}, number, place, file, fault)
-
-
-def _has_answers(header: Sequence[str]) -> bool:
-    return any(field_name(name) in ANSWER_FIELDS for name in header)

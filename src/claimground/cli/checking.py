@@ -58,7 +58,7 @@ def check(
 ) -> None:
     """Report on texts, or on each row of a batch."""
     paths = paths or [Path("-")]
-    files, others = gather(paths, but=target)
+    files, others = gather(paths)
     _protect(files, target)
     if others:
         passed = counted(len(others), "file")

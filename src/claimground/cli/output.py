@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
@@ -14,6 +15,9 @@ from claimground.render.status import Status as Status
 from claimground.render.status import status_of as status_of
 
 Item = TypeVar("Item")
+
+# JSON allows these as they are, but they steer a terminal, or break a row for some JSONL readers.
+_UNSAFE = re.compile("[\x80-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 class Format(StrEnum):
@@ -60,8 +64,7 @@ def to_json(value: Any, form: Format) -> str:
     text = json.dumps(
         value, ensure_ascii=False, indent=2 if form is Format.JSON else None, default=str
     )
-    # Python's splitlines and some JSONL readers would break a row at these.
-    return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
+    return text if text.isascii() else _UNSAFE.sub(lambda found: json.dumps(found[0])[1:-1], text)
 
 
 def write_list(stream: BinaryIO, values: Iterable[Any], form: Format) -> None:
