@@ -1,7 +1,7 @@
 """What a model has cost so far, and the caps on it."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -9,13 +9,21 @@ from claimground.errors import Unavailable
 from claimground.llm.calls import Call, Cost
 
 
+class Spent(Unavailable):
+    """A cap is reached."""
+
+
 class Budget:
     def __init__(
-        self, max_calls: int | None, max_cost: float | None, price: tuple[float, float] | None
+        self,
+        max_calls: int | None,
+        max_cost: float | None,
+        price: tuple[float, float] | None = None,
+        earlier: Iterable[Call] = (),
     ) -> None:
-        self.spent = Cost()
+        self.spent = Cost().plus(earlier)
         self._max_calls, self._max_cost, self._price = max_calls, max_cost, price
-        self._begun = 0
+        self._begun = self.spent.calls
         self._lock = threading.Lock()
 
     @contextmanager
@@ -23,12 +31,12 @@ class Budget:
         """Holds one call's place under the caps, and gives it back if the call fails."""
         with self._lock:
             if self._max_calls is not None and self._begun >= self._max_calls:
-                raise Unavailable(f"the cap on model calls, {self._max_calls}, is reached")
+                raise Spent(f"the cap on model calls, {self._max_calls}, is reached")
             if self._max_cost is not None:
                 if self.spent.dollars is None:
-                    raise Unavailable("the server reports no cost, so a cap on it needs --price")
+                    raise Spent("the server reports no cost, so a cap on it needs --price")
                 if self.spent.dollars >= self._max_cost:
-                    raise Unavailable(f"the cap on cost, ${self._max_cost:g}, is reached")
+                    raise Spent(f"the cap on cost, ${self._max_cost:g}, is reached")
             self._begun += 1
         try:
             yield

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 from claimground.errors import InputError, Unavailable
 from claimground.llm.address import locate
 from claimground.llm.budget import Budget
-from claimground.llm.cache import Slot
+from claimground.llm.cache import current_keeper, on_disk
 from claimground.llm.calls import Call, Cost, Message, Reply, Request, record
 from claimground.llm.wire import reply_of
 
@@ -128,18 +128,24 @@ class Model:
         return Silence(f"the model gave no answer (it finished with {reply.finish!r})")
 
     def _call(self, request: Request, purpose: str, drawn: int = 0) -> Call:
-        slot = Slot(self._identity, request, drawn) if self._caches else None
-        if call := slot and slot.get():
-            call = self._budget.charge(call)
+        pay = partial(self._pay, request)
+        if keeper := current_keeper():
+            call = keeper(self.name, request, drawn, pay)
         else:
-            with self._slots, self._budget.allow():
-                started = time.perf_counter()
-                call = self._send(request)
-                call = self._budget.charge(replace(call, seconds=time.perf_counter() - started))
+            call = on_disk(self._identity, request, drawn, pay) if self._caches else pay()
+        if call.cached:
+            self._budget.charge(call)
         record(replace(call, purpose=purpose))
-        _refuse_if_cut(call)
-        if slot and not call.cached and any(reply.text for reply in call.replies):
-            slot.put(call)
+        return call
+
+    def _pay(self, request: Request) -> Call:
+        with self._slots, self._budget.allow():
+            started = time.perf_counter()
+            call = self._send(request)
+            call = self._budget.charge(replace(call, seconds=time.perf_counter() - started))
+        if refusal := _cut_short(call):
+            record(call)
+            raise refusal
         return call
 
 
@@ -175,11 +181,12 @@ def _call_function(function: Function, name: str, request: Request) -> Call:
     return Call(request.messages, (reply_of(reply) if isinstance(reply, str) else reply,), name)
 
 
-def _refuse_if_cut(call: Call) -> None:
+def _cut_short(call: Call) -> Unavailable | None:
     """Ollama drops the start of a long prompt in silence. A word or mark is at least a token."""
     least = sum(len(_WORD_OR_MARK.findall(message["content"])) for message in call.messages)
     if call.prompt_tokens and _SMALLEST_WINDOW <= call.prompt_tokens < 0.9 * least:
-        raise Unavailable(
+        return Unavailable(
             f"the server read {call.prompt_tokens:,} tokens of a prompt of about {least:,} or "
             "more: give the model a longer context window"
         )
+    return None

@@ -16,7 +16,7 @@ from claimground.files import read_text
 from claimground.strategies.answer import Signal
 
 _FORMAT = 1
-_FEWEST_RUNS = 20
+FEWEST_RUNS = 20
 METHODS = ("platt", "isotonic")
 
 
@@ -62,9 +62,9 @@ class Calibration:
             score for row in rows for score in row.values() if not 0 <= round(score, 6) <= 1
         ]:
             raise InputError(f"a run has a score of {odd[0]}; scores go from 0 to 1")
-        if len(usable) < _FEWEST_RUNS or len(set(labels)) < 2:
+        if len(usable) < FEWEST_RUNS or len(set(labels)) < 2:
             raise InputError(
-                f"calibration needs {_FEWEST_RUNS} or more runs with a score, both right and "
+                f"calibration needs {FEWEST_RUNS} or more runs with a score, both right and "
                 f"wrong; there are {sum(labels)} right and {len(labels) - sum(labels)} wrong"
             )
         with needing("study"):
@@ -86,9 +86,12 @@ class Calibration:
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Calibration":
+        return cls.from_json(read_text(Path(path)).content, str(path))
+
+    @classmethod
+    def from_json(cls, content: str, path: str) -> "Calibration":
         from pydantic import TypeAdapter
 
-        content = read_text(Path(path)).content
         try:
             stored = json.loads(content)
             if not (is_newer := stored["format"] > _FORMAT):

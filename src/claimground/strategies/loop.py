@@ -79,7 +79,8 @@ class Loop:
         """Gives the model the reference values, and asks again."""
         self.lookups += 1
         faults = bullets([references.fault(claim) for claim in flags])
-        return self.revise(last, prompt("correction", faults=faults), "correction")
+        wording = self.settings.correction or prompt("correction", faults="$faults")
+        return self.revise(last, wording.replace("$faults", faults), "correction")
 
     def patch(self, last: Round) -> Round:
         if not (last.report.flags or self.passages):  # sources that differ are marked too

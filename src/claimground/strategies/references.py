@@ -26,19 +26,29 @@ def look_up(question: Question, verifier: Verifier) -> list[Fact]:
 
 def _answer(wish: Unanswered, question: Question, verifier: Verifier) -> Fact | None:
     """A record counts only if it passes as an answer. Its phase and frame stay beside it."""
-    lead = _lead(wish.kind, wish.subject)
+    lead = lead_in(wish.kind, wish.subject)
     records = _nearest(
         question, [r.evidence for r in verifier.lookup(wish.subject, kind=wish.kind)]
     )
-    if wish.kind == "space_group" and len({_CONDITIONS.sub("", r.value) for r in records}) > 1:
-        return None  # the question does not say which phase
-    for record in records[:_MOST_TRIED]:
-        value = _UNCERTAINTY.sub("", record.value)
-        report = verifier.check(f"{lead}{_CONDITIONS.sub('', value)}.", question=question.text)
+
+    def passes(record: Evidence) -> bool:
+        value = _CONDITIONS.sub("", _UNCERTAINTY.sub("", record.value))
+        report = verifier.check(f"{lead}{value}.", question=question.text)
         verdicts = {claim.verdict for claim in report.claims if claim.kind == wish.kind}
-        if verdicts == {Verdict.SUPPORTED}:
-            return Fact(wish, f"{lead}{value}.", record.source)
-    return None
+        return verdicts == {Verdict.SUPPORTED}
+
+    passing = filter(passes, records[:_MOST_TRIED])
+    if not (first := next(passing, None)):
+        return None
+    if wish.kind == "space_group" and any(_is_other_phase(first, each) for each in passing):
+        return None  # the question does not say which
+    return Fact(wish, f"{lead}{_UNCERTAINTY.sub('', first.value)}.", first.source)
+
+
+def _is_other_phase(first: Evidence, second: Evidence) -> bool:
+    """One phase may have been refined in several groups, of which the usual one comes first."""
+    (group, _, phase), (other_group, _, other) = (e.value.partition(" (") for e in (first, second))
+    return group != other_group and (phase != other or ", experiment" not in phase)
 
 
 def _nearest(question: Question, records: list[Evidence]) -> list[Evidence]:
@@ -59,8 +69,9 @@ def fault(claim: Claim) -> str:
         values = "; ".join(dict.fromkeys(item.value for item in claim.evidence[:4]))
         return f'"{claim.stated}" is wrong: {claim.reason}' + (f" ({values})." if values else ".")
     value = _UNCERTAINTY.sub("", claim.evidence[0].value)
-    return f"{_lead(claim.kind, claim.subject)}{value}, not {claim.stated}."
+    return f"{lead_in(claim.kind, claim.subject)}{value}, not {claim.stated}."
 
 
-def _lead(kind: str, subject: str) -> str:
+def lead_in(kind: str, subject: str) -> str:
+    """Such as "The half-life of cobalt-60 is "."""
     return f"T{topic(kind, subject)[1:]} is "

@@ -18,6 +18,8 @@ class Settings:
     samples: int = 8
     sampling_temperature: float = 0.7
     system: str | None = None
+    correction: str | None = None
+    """Other words for the request to correct, with `$faults` where the reference values go."""
     passages: int = 8
     oracle: Callable[[str], Sequence[str]] | None = None
     """From a question to the facts that `rag` puts before it, in place of a look-up."""
@@ -43,5 +45,7 @@ class Settings:
         for name, (low, high) in ranges.items():
             if not low <= (value := getattr(self, name)) <= high:
                 raise InputError(f"{name} must be from {low} to {high}, not {value}")
+        if self.correction is not None and "$faults" not in self.correction:
+            raise InputError("the wording of a correction must hold $faults")
         if unknown := [name for name in self.detectors if name not in DETECTORS]:
             raise InputError(f"unknown detector {unknown[0]!r}; they are {', '.join(DETECTORS)}")

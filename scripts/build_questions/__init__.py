@@ -1,0 +1,1 @@
+"""Builds the study's question sets: PYTHONPATH=scripts python -m build_questions"""

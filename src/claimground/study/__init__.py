@@ -1,0 +1,1 @@
+"""Experiments: ask models questions under several strategies, grade the answers, and report."""

@@ -1,0 +1,130 @@
+"""An answer against the frozen truth. The verifier's verdict plays no part."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from claimground.facts.chemistry import formulas, structures, symmetry
+from claimground.study.commitments import (
+    Value,
+    commitments,
+    is_number,
+    is_numeric,
+    plain,
+    quantities,
+)
+from claimground.study.questions import Question, Truth
+from claimground.text.numbers import Quantity
+from claimground.text.units import unit_of
+
+_COARSEST_ROUNDING = 0.05  # 1.4 is a rounding of 1.42, and 1 is not
+_PER_MOLE, _SHARE = unit_of("g/mol"), unit_of("%")
+
+
+class Outcome(StrEnum):
+    CORRECT = "correct"
+    WRONG = "wrong"
+    NO_COMMIT = "no-commit"
+
+
+class Frame(StrEnum):
+    EITHER = "either"
+    EXPERIMENT = "experiment"
+    COMPUTED = "computed"
+
+
+class Grade(NamedTuple):
+    outcome: Outcome
+    read: str
+    """What the answer was taken to say."""
+
+
+def grade(answer: str, question: Question, frame: Frame = Frame.EITHER) -> Grade:
+    """Of several claims, one wrong makes the answer wrong, and one missing makes it no-commit."""
+    values = commitments(answer, question)
+    marks = [
+        value and _is_right(value, truth, _accepted(truth, frame))
+        for value, truth in zip(values, question.claims, strict=True)
+    ]
+    outcome = Outcome.CORRECT if all(marks) else Outcome.NO_COMMIT
+    read = " | ".join(value.written[:200] if value else "" for value in values)
+    return Grade(Outcome.WRONG if False in marks else outcome, read)
+
+
+def fault_in(truth: Truth) -> str | None:
+    """Why nothing could be graded against it, if so."""
+    for written in truth.truth:
+        if truth.kind == "formula" and not formulas.parse(plain(written)):
+            return f"{written!r} is not a formula"
+        if truth.kind == "space_group" and not all(_groups(plain(written))):
+            return f"{written!r} is not a space group"
+        if truth.kind == "smiles" and structures.fault_in(written):
+            return f"{written!r} is not a SMILES"
+    if is_numeric(truth):
+        for written in truth.truth + truth.computed:
+            if not is_number(written):
+                return f"{written!r} is not a number with a known unit"
+        units = [_SHARE, quantities(plain(truth.truth[0]))[0].unit]
+        allowed = is_number(truth.tolerance) and quantities(plain(truth.tolerance))[0].unit
+        if not allowed or allowed.dimension not in [unit.dimension for unit in units if unit]:
+            return f"the tolerance {truth.tolerance!r} needs % or the unit of the truth"
+    return None
+
+
+def _accepted(truth: Truth, frame: Frame) -> Sequence[str]:
+    by_frame = {Frame.EXPERIMENT: truth.truth, Frame.COMPUTED: truth.computed or truth.truth}
+    return by_frame.get(frame, truth.truth + truth.computed)
+
+
+def _is_right(value: Value, truth: Truth, accepted: Sequence[str]) -> bool:
+    written = value.written
+    if truth.kind == "smiles":
+        return not structures.fault_in(written) and _drawn(written) in map(_drawn, accepted)
+    accepted = [plain(each) for each in accepted]
+    if truth.kind == "formula":
+        return formulas.counts_of(written) in map(formulas.counts_of, accepted)
+    if truth.kind == "space_group":
+        true = [number for each in accepted for number in _groups(each)]
+        return all(any(symmetry.are_same(n, each) for each in true) for n in _groups(written))
+    if value.quantity:
+        return any(_is_near(value.quantity, quantities(each)[0], truth) for each in accepted)
+    return any(
+        re.search(rf"(?i)(?<!\w){re.escape(plain(each))}(?!\w)", written) for each in accepted
+    )
+
+
+def _drawn(smiles: str) -> str:
+    return structures.redraw(smiles, stereo=False, aromatic=True)
+
+
+def _groups(written: str) -> list[int]:
+    """The number of the symbol, and the number beside it. 0 is a symbol that does not exist."""
+    if written.isdecimal():
+        return [int(written) * (int(written) <= symmetry.GROUPS)]
+    group = symmetry.read_group(written)
+    return [group.number, group.stated_number or group.number]
+
+
+def _is_near(stated: Quantity, true: Quantity, truth: Truth) -> bool:
+    """A range counts as its middle. A bare number is taken to be in the truth's first unit."""
+    usual = quantities(plain(truth.truth[0]))[0]
+    unit = stated.unit or usual.unit
+    value, step = (stated.value + (stated.upper or stated.value)) / 2, stated.round_step
+    if unit and true.unit and unit.dimension == true.unit.dimension:
+        step = step * unit.size / true.unit.size
+        value = unit.convert(value, true.unit)
+    elif unit != true.unit and not (
+        truth.kind == "constant"  # whose units are written in more ways than can be read
+        or (true.unit == _PER_MOLE and unit == unit_of("Da"))
+    ):
+        return False
+    allowed = quantities(plain(truth.tolerance))[0]
+    assert allowed.unit
+    if true.unit and allowed.unit.dimension == true.unit.dimension != _SHARE.dimension:
+        within = allowed.value * allowed.unit.size / true.unit.size
+    else:
+        within = abs(true.value) * allowed.value * allowed.unit.size * (allowed.unit == _SHARE)
+    rounding = min(step, _COARSEST_ROUNDING * abs(true.value))
+    is_truncated = 0 <= (true.value - value) * (1 if true.value > 0 else -1) < rounding
+    return is_truncated or abs(value - true.value) <= max(within, rounding / 2) * (1 + 1e-9)

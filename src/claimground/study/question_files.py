@@ -1,0 +1,64 @@
+"""Reading the shipped question sets and users' own, and the order in which they are asked."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from claimground.batch.readers import read_rows
+from claimground.errors import InputError
+from claimground.json_lines import parse_line
+from claimground.study.grading import fault_in
+from claimground.study.questions import CORPUS_SET, FACT_SETS, SETS, Question, digest
+from claimground.study.validation import validated
+
+
+def load(names: Iterable[str]) -> list[Question]:
+    """Shipped sets by name and files by path, in an order of which every start is balanced."""
+    found: dict[str, Question] = {}
+    for name in dict.fromkeys(names):
+        path = _shipped(name) if name in (*FACT_SETS, CORPUS_SET) else Path(name)
+        for content, _, place, _, fault, *_ in read_rows(path):
+            fields, fault = parse_line(content) if isinstance(content, str) else (content, fault)
+            if fault:
+                raise InputError(f"{path}, {place}: {fault}")
+            question = question_in(fields, f"{path}, {place}")
+            if found.setdefault(question.id, question) != question:
+                raise InputError(f"{path}, {place}: another question has the id {question.id}")
+    return _balanced(found.values())
+
+
+def question_in(fields: Mapping[str, Any], place: str) -> Question:
+    question = validated(Question, fields, place)
+    if fault := next(filter(None, map(fault_in, question.claims)), None):
+        raise InputError(f"{place}: {fault}")
+    return question
+
+
+def _shipped(name: str) -> Path:
+    path = SETS / f"{name}.jsonl"
+    frozen = json.loads((SETS / "hashes.json").read_text("utf-8"))[name]
+    if digest(path.read_text("utf-8")) != frozen:
+        raise InputError(f"{path} has been changed since its truth was frozen")
+    return path
+
+
+def _balanced(questions: Iterable[Question]) -> list[Question]:
+    kinds = _grouped(sorted(questions, key=lambda each: digest(each.id)), lambda each: each.kind)
+    spread = []
+    for turn, kind in enumerate(kinds):
+        strata = _grouped(kind, lambda each: each.stratum)
+        start = turn % len(strata)  # or a short run would see only the first stratum
+        spread.append(_interleaved(strata[start:] + strata[:start]))
+    return _interleaved(spread)
+
+
+def _grouped(questions: list[Question], key: Callable[[Question], str]) -> list[list[Question]]:
+    return [list(group) for _, group in groupby(sorted(questions, key=key), key)]
+
+
+def _interleaved(groups: list[list[Question]]) -> list[Question]:
+    """One of each group, and then each in proportion to its size."""
+    placed = [(at / len(group), each) for group in groups for at, each in enumerate(group)]
+    return [each for _, each in sorted(placed, key=lambda pair: pair[0])]
