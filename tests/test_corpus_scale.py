@@ -30,7 +30,7 @@ def rows_of(count):
         {
             "id": f"n{at}",
             "date": str(2020 + at % 5),
-            "text": f"In the end {pick(FIRMS)} {pick(DEEDS)} {pick(THINGS)} near the {pick(THINGS)}.",
+            "text": f"So {pick(FIRMS)} {pick(DEEDS)} {pick(THINGS)} near the {pick(THINGS)}.",
         }
         for at in range(count)
     ]

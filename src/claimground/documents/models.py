@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -32,12 +33,15 @@ def model_files(model: str, *names: str) -> list[Path]:
         if missing := next((path for path in paths if not path.is_file()), None):
             raise Unavailable(f"the model in {model} has no {missing.relative_to(model)}")
         return paths
+    folder = Path(os.environ.get("CLAIMGROUND_MODELS") or cache_dir() / "models")
+    # The hub's documented layout is read here, as importing its client takes longer than a search.
+    own = folder / f"models--{model.replace('/', '--')}"
+    with suppress(OSError, ValueError):
+        snapshot = own / "snapshots" / (own / "refs/main").read_text("ascii").strip()
+        if all((snapshot / name).is_file() for name in names):
+            return [snapshot / name for name in names]
     hub = require("huggingface_hub")
-    folder = os.environ.get("CLAIMGROUND_MODELS") or cache_dir() / "models"
     try:
-        kept = [hub.try_to_load_from_cache(model, name, cache_dir=folder) for name in names]
-        if all(isinstance(path, str) for path in kept):
-            return [Path(path) for path in kept]
         print(f"claimground: downloading {model} from Hugging Face, once", file=sys.stderr)
         return [
             Path(hub.hf_hub_download(model, name, cache_dir=folder, token=False)) for name in names

@@ -55,8 +55,10 @@ def occurrences(store: Reader, keys: Sequence[str]) -> Integers:
 
 def counts(found: Integers) -> tuple[Integers, Integers]:
     """The passages' numbers, and how often it occurs in each."""
+    if not len(found):
+        return found, found
     numbers, positions = found >> _POSITION_BITS, found & (1 << _POSITION_BITS) - 1
-    firsts = np.flatnonzero(np.diff(numbers, prepend=0))
+    firsts = np.concatenate([[True], numbers[1:] != numbers[:-1]]).nonzero()[0]
     weights = np.where(positions < _TEXT_START, _CONTEXT_WEIGHT, 1)
     return numbers[firsts], np.add.reduceat(weights, firsts)
 

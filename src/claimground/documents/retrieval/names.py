@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from claimground.documents.retrieval.words import Word, words
@@ -41,9 +41,9 @@ def proper_names(text: str, found: list[Word]) -> Iterator[list[Word]]:
     """Runs of capitalised words. "A B and C" may be one name or two, so it is given both ways."""
     runs: list[list[Word]] = []
     for word in found:
-        joins = bool(runs and runs[-1]) and _adjoins(text, runs[-1][-1], word)
         is_name = word.is_capital and not word.is_stop and word.key not in _CALENDAR
-        if joins and (is_name or word.key in _PARTICLES or _continues(runs[-1][-1], word)):
+        may_join = runs and (is_name or word.key in _PARTICLES or _continues(runs[-1][-1], word))
+        if may_join and _adjoins(text, runs[-1][-1], word):
             runs[-1].append(word)
         elif is_name:
             runs.append([word])
@@ -106,11 +106,9 @@ def other_names(title: str, opening: str) -> Iterator[tuple[str, float]]:
 
 def phrases(found: list[Word]) -> set[str]:
     """Every key that `spot` could ask for."""
-    return {
-        key_of(found[first:stop])
-        for first in range(len(found))
-        for stop in range(first + 1, min(first + MOST_WORDS, len(found)) + 1)
-    }
+    keys = [word.key for word in found]
+    runs = (accumulate(keys[at : at + MOST_WORDS], "{} {}".format) for at in range(len(keys)))
+    return {key_of([word]) for word in found}.union(*runs)
 
 
 def openings(keys: Iterable[str]) -> set[str]:
@@ -121,12 +119,10 @@ def spot(found: list[Word], keys: Container[str], opens: Container[str]) -> Iter
     """The longest known name at each word, unless inside another, and every abbreviation."""
     reached = 0
     for first, word in enumerate(found):
-        key, stop = word.key, first + 1
+        key, stop, alone = word.key, first + 1, key_of([word])
         best = None
-        if not word.is_stop:
-            best = next(
-                (Spot(each, first, stop) for each in (key_of([word]), key) if each in keys), None
-            )
+        if (alone in keys or key in keys) and not word.is_stop:
+            best = Spot(alone if alone in keys else key, first, stop)
         while key in opens and stop < len(found):
             key, stop = f"{key} {found[stop].key}", stop + 1
             if key in keys:
@@ -136,5 +132,5 @@ def spot(found: list[Word], keys: Container[str], opens: Container[str]) -> Iter
             yield best
             if best.stop == first + 1:
                 continue
-        if word.is_abbreviation and key_of([word]) in keys:
-            yield Spot(key_of([word]), first, first + 1)
+        if alone in keys and word.is_abbreviation:
+            yield Spot(alone, first, first + 1)

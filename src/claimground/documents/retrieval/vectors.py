@@ -69,7 +69,7 @@ class Vectors:
         """Each passage's similarity less the mean's, roughly and in no particular unit."""
         size = np.abs(query)
         # The query's larger dimensions count thrice.
-        is_large = size > np.quantile(size, 0.6)
+        is_large = size > np.sort(size)[len(size) * 3 // 5]
         signs, large = _bits(np.array([query > 0, is_large])).T
         differing = np.zeros(len(self._numbers), np.int16)
         for words, sign, mask in zip(self._signs, signs, large, strict=True):

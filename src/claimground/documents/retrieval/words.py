@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 _IDEOGRAPH = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(
     rf"(?:[^\W\d_]\.){{2,}}|\d{{1,3}}(?:,\d{{3}})+(?!\d)(?:\.\d+)?|\d+\.\d+|[{_IDEOGRAPH}]|&"
-    rf"|(?P<word>[^\W_{_IDEOGRAPH}²³¹⁰-⁹]+(?:&[A-Z]\w*|&[a-z]\b|\+(?![\w+]))?)(?:['’][sS]\b)?"
+    rf"|([^\W_{_IDEOGRAPH}²³¹⁰-⁹]+(?:&[A-Z]\w*|&[a-z]\b|\+(?![\w+]))?)(?:['’][sS]\b)?"
 )
 _QUARTER = re.compile(r"\b(?:([1-4])Q|Q([1-4])['’-])(?:20)?(\d\d)\b")
 STOP_WORDS = frozenset(
@@ -20,11 +20,15 @@ STOP_WORDS = frozenset(
 )
 
 
-class Word(NamedTuple):
+@dataclass(slots=True)
+class Word:
     text: str
     key: str
     start: int
-    end: int
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
 
     @property
     def is_capital(self) -> bool:
@@ -32,12 +36,17 @@ class Word(NamedTuple):
 
     @property
     def is_abbreviation(self) -> bool:
-        return sum(map(str.isupper, self.text)) > max(1, len(self.text) // 3)
+        return _is_abbreviation(self.text)
 
     @property
     def is_stop(self) -> bool:
         """WHO and IT are not."""
         return self.key in STOP_WORDS and not self.is_abbreviation
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_abbreviation(word: str) -> bool:
+    return sum(map(str.isupper, word)) > max(1, len(word) // 3)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -55,8 +64,10 @@ def _key(word: str) -> str:
 
 
 def words(text: str) -> list[Word]:
-    found = ((match["word"] or match[0], match.start()) for match in _WORD.finditer(text))
-    return [Word(word, _key(word), start, start + len(word)) for word, start in found]
+    return [
+        Word(word := match[1] or match[0], _key(word), match.start())
+        for match in _WORD.finditer(text)
+    ]
 
 
 def content_words(text: str) -> list[Word]:
