@@ -93,3 +93,28 @@ def test_structured_replies(case):
 def test_a_span_indexes_the_original_text():
     claim = claim_at("🙂 **Note** &mdash; $\\ce{H2O}$ weighs «28.02 g/mol».")
     assert (claim.stated, claim.correction) == ("28.02 g/mol", "18.02 g/mol")
+
+
+@pytest.mark.parametrize(
+    ("case", "right"),
+    [
+        (r"$\Delta H_f^\circ(\mathrm{CaO}) = «-435»\ \mathrm{kJ/mol}$", "-635"),
+        (r"$\Delta H^\circ_{f,\,298}(\mathrm{CO_2}) = «-293.5»$ kJ/mol", "-393.5"),
+        (r"$\Delta_\mathrm{f} H^\ominus(\ce{CO2(g)}) = \pu{«-293.5» kJ mol-1}$", "-393.5"),
+        (r"$M_{\mathrm{CaCO_3}} = «110.09»\ \mathrm{g/mol}$", "100.09"),
+        (r"$\mu_{\text{H}_2\text{O}} = «2.85» \text{ D}$", "1.85"),
+        (r"$\rho_{\text{Cu}} = «6.96»\ \text{g/cm}^3$", "8.96"),
+        (r"For $^{14}\text{C}$, $t_{\frac{1}{2}} = «7530»$ years.", "5700"),
+        (r"Copper has $T_m = «785»\,^\circ\text{C}$.", "1085"),
+        (r"The density of copper is \SI{«6.96»}{\gram\per\cubic\centi\metre}.", "8.96"),
+        ("The density of copper is «6.96» grams per cubic centimeter.", "8.96"),
+        ("Nitrogen boils at «minus 156» degrees Celsius.", "-196"),
+        ("The band gap of diamond cubic silicon is «5.47» eV.", "1.12"),
+    ],
+)
+def test_symbols_and_units_are_read_as_typeset_or_spoken(case, right):
+    assert_fixed(case, right)
+
+
+def test_an_uncertainty_may_stand_between_a_number_and_its_unit():
+    assert verdict_at("The half-life of U-238 is «4.47e9 ± 6e6 y».") == "supported"

@@ -1,24 +1,29 @@
 """Have each kind judge its bindings, and weigh each verdict against how sure the binding is."""
 
+import math
 import re
 
 from claimground.claims import Tier
 from claimground.errors import Unavailable
 from claimground.facts.assertion import Assertion, Grip, Inquiry, Subject, Symbol, Value
+from claimground.facts.binding import words
 from claimground.facts.binding.binding import Binding
 from claimground.facts.binding.clause import Stop
 from claimground.facts.binding.passage import Passage
 from claimground.facts.binding.question import Question
 from claimground.facts.binding.stance import Stance
+from claimground.facts.binding.topics import Topics
 from claimground.facts.finding import Finding, unavailable
 from claimground.facts.judged import Judged
 from claimground.facts.reconciling import reconcile, with_repetitions
 from claimground.facts.sources.ladder import Climb
+from claimground.facts.subjects.phases import PROTOTYPES
 from claimground.facts.subjects.substances import is_element, names_phase, rests_on_hearsay
 from claimground.text.layout import Role
 from claimground.text.numbers import Quantity
 
 _MOST_RIVALS = 8
+_ONE_COMMA = re.compile(r"[-–]?\d{1,3},\d{3}")
 _UNKNOWN = re.compile(
     r"\b(?:of|for|[Cc]ompound|[Gg]as|[Ss]ubstance|[Ss]ample|[Ee]lement) [AXZ]\b"
     r"|(?<![\w/-])[AX](?: (?:is|has|and|weighs|boils|melts)\b|, [BY]\b| ?\+ \d?B\b)"
@@ -122,6 +127,12 @@ class Judge:
         if not entry and binding.checks_itself and binding.stance is Stance.ASSERTED:
             entry = self._ask_kind(binding, _NOBODY, Grip.LOOSE)
             return entry and entry._replace(subject=None)
+        if entry and entry.is_wrong and binding.kind.additive and _is_written_out(entry.subject):
+            # The mass may be right for a name nearby, and the formula the thing that is wrong.
+            topics = Topics(binding.kind, lambda token: token.subject or _NOBODY)
+            nearby: list[Subject] = []
+            topics.around(binding.sentence, nearby)
+            binding.rivals = binding.rivals + [each for each in nearby if each.type == "compound"]
         match = self._matching_rival(binding)
         if match and not (entry and (entry.is_wrong or binding.kind.intrinsic)):
             binding.subject, binding.grip = match.subject, binding.grip or Grip.INHERITED
@@ -131,6 +142,10 @@ class Judge:
         if entry and entry.is_wrong:
             if self._may_be_an_unknown(entry.subject):
                 return entry.doubted("the letter may stand for an unknown, not for the element")
+            if _may_have_decimal_comma(entry, self.answer.text):
+                return entry.doubted("it is right if its comma is a decimal comma")
+            if _may_name_a_structure(binding):
+                return entry.doubted("the mineral's name may stand for its type of structure")
             if match and match.subject and not self._is_the_answer(binding):
                 return entry.doubted(
                     f"this is the value for {match.subject.name}, which may be meant"
@@ -212,6 +227,27 @@ class Judge:
         else:
             return None
         return entry._replace(finding=finding)
+
+
+def _is_written_out(subject: Subject | None) -> bool:
+    return subject is not None and subject.type in ("formula", "smiles")
+
+
+def _may_have_decimal_comma(entry: Judged, text: str) -> bool:
+    value, right = entry.binding.value, entry.finding.right
+    if isinstance(value, Symbol) or not (value.digits and isinstance(right, float)):
+        return False
+    is_open = _ONE_COMMA.fullmatch(text, *value.digits)
+    return bool(is_open) and math.isclose(value.value / 1000, right, rel_tol=0.02)
+
+
+def _may_name_a_structure(binding: Binding) -> bool:
+    """As in the note "PbTe. Rock salt, melting at 924 °C"."""
+    sentence, subject = binding.sentence, binding.subject
+    if not (subject and subject.key in PROTOTYPES and sentence.previous):
+        return False
+    is_note = sentence.tokens[0].subject == subject and words.VERBS.isdisjoint(sentence.words)
+    return is_note and any(token.subject for token in sentence.previous.tokens)
 
 
 def _could_match_by_chance(quantity: Quantity, text: str) -> bool:

@@ -80,7 +80,8 @@ def describe_gap(stated: float, reference: float) -> str:
     ratio = stated / reference if reference else 0.0
     if ratio <= 0 or not math.isfinite(1 / ratio):
         return "the reference differs"
-    direction = "high" if abs(stated) > abs(reference) else "low"
+    is_more = abs(stated) > abs(reference)
+    direction = ("low", "high")[is_more] if stated > 0 else ("small", "large")[is_more] + " in size"
     if 0.5 < ratio < 2:
         return f"{abs(ratio - 1) * 100:.2g}% too {direction}"
     return f"too {direction} by a factor of {max(ratio, 1 / ratio):.3g}"

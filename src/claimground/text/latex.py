@@ -14,6 +14,8 @@ def _greek() -> dict[str, str]:
     return letters
 
 
+PREFIXES = tuple(f"\\{name}" for name in "pico nano micro milli centi deci kilo mega giga".split())
+
 SYMBOLS = {
     **_greek(),
     **dict.fromkeys(["times", "texttimes"], "×"),
@@ -46,7 +48,9 @@ SYMBOLS = {
     "per": " per",
     "squared": "^2",
     "cubed": "^3",
-    "ohm": " ohm",
+    **{prefix[1:]: f" {prefix[1:]}" for prefix in PREFIXES},
+    **dict.fromkeys(["celsius", "degreeCelsius"], " °C"),
+    **{name: f" {name}" for name in "ohm debye litre liter cubic square calorie".split()},
     "dalton": " Da",
     **{name: f" {name}" for name in "gram kilogram mole metre meter second minute hour".split()},
     **{name: f" {name}" for name in "day year joule kelvin coulomb tesla watt newton".split()},

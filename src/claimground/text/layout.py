@@ -44,6 +44,10 @@ _SECTION = re.compile(r"\[[a-z][a-z_ -]{3,}\]")
 _TITLE = re.compile(r"[^\W\d][^ :=≈]{0,40}+(?: [^ :=≈]{1,30}+){0,5}(?<![.!?,;])")
 _RULE = re.compile(r"[-|:=_*+ ]+")
 _CSV_HEADER = re.compile(r"(?!.*,\w-)[A-Za-z][\w /()-]{0,40}(?:,[A-Za-z][\w /()-]{0,40})+")
+_BAR, _COMMA, _GAP = map(re.compile, (r"\|", ",", "  +"))
+_CELL = r"[^\s\"=]++(?: [^\s\"=]++){0,3}+(?<![.:,;])"
+_ALIGNED = re.compile(rf"{_CELL}(?: {{2,}}+{_CELL})++")  # columns that only spaces part
+_ROW_BELOW = re.compile(rf"\n(?:[-= ]++\n)? *+({_ALIGNED.pattern}) *$", re.MULTILINE)
 _JSON_KEY = re.compile(r"""["'][^"'\n]{1,80}["'] ?:""")
 _JSON_TOKEN = re.compile(
     r"""(?P<quote>["'])(?P<string>(?:(?!(?P=quote)).)*)(?P=quote)(?P<key> ?:)?"""
@@ -76,7 +80,7 @@ class Layout:
         self.blocks: list[Block] = []
         self._open: list[tuple[float, Block]] = []  # what later lines may sit under, by depth
         self._header: list[Block] = []
-        self._separator = ""
+        self._separator = _BAR
         self._objects: list[tuple[Block | None, list[Block]]] = []
         self._key: Block | None = None
         self._starts: list[int] = []
@@ -114,10 +118,13 @@ class Layout:
         if is_marked and _RULE.fullmatch(body):
             return
         if "|" in body and (body.count("|") > 1 or (" | " in body and not line["bullet"])):
-            self._read_row(start, end, "|")
+            self._read_row(start, end, _BAR)
             return
         if self._is_csv(body):
-            self._read_row(start, end, ",")
+            self._read_row(start, end, _COMMA)
+            return
+        if "  " in body and not (line["bullet"] or line["marker"]) and self._is_aligned(line, body):
+            self._read_row(start, end, _GAP)
             return
         self._header = []
         if is_marked and (_JSON_LINE.match(body) or (self._objects and body[0] in "\"'")):
@@ -133,8 +140,17 @@ class Layout:
 
     def _is_csv(self, body: str) -> bool:
         if self._header:
-            return self._separator == "," and body.count(",") == len(self._header) - 1 > 0
+            return self._separator is _COMMA and body.count(",") == len(self._header) - 1 > 0
         return "," in body and ", " not in body and bool(_CSV_HEADER.fullmatch(body))
+
+    def _is_aligned(self, line: re.Match[str], body: str) -> bool:
+        """One line alone is only badly spaced."""
+        if not _ALIGNED.fullmatch(body):
+            return False
+        if self._header:
+            return self._separator is _GAP and len(_GAP.split(body)) == len(self._header)
+        below = _ROW_BELOW.match(self.text, line.end())
+        return bool(below and len(_GAP.split(below[1])) == len(_GAP.split(body)))
 
     def _read_line(self, line: re.Match[str], start: int, end: int) -> None:
         """Depths: headings 1-6, titles 7, prose 10, lists from 20, deeper with their indent."""
@@ -163,17 +179,19 @@ class Layout:
         block.marker = line["marker"] or ""
         self._open.append((depth, block))
 
-    def _read_row(self, start: int, end: int, separator: str) -> None:
+    def _read_row(self, start: int, end: int, separator: re.Pattern[str]) -> None:
         text = self.text
         start += text[start] == "|"
         end -= text[end - 1] == "|"
         parent = self._under(20)
         role = Role.CELL if self._header else Role.LABEL
         row: list[Block] = []
-        for content in text[start:end].split(separator):
+        gaps = [gap.span() for gap in separator.finditer(text, start, end)]
+        for stop, following in (*gaps, (end, end)):
+            content = text[start:stop]
             begin = start + len(content) - len(content.lstrip())
             row.append(self._add(begin, begin + len(content.strip()), role, parent))
-            start += len(content) + 1
+            start = following
         if not self._header:
             self._header, self._separator = row, separator
         is_numbered = len(row) > 2 and text[row[0].start : row[0].end].rstrip(".").isdigit()

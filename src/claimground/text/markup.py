@@ -65,7 +65,7 @@ _LINK = re.compile(r"\[[^\[\]\n]{1,200}(\]\((?:https?:|#|/)[^\s)]{0,500}\))")
 _STRUCK = re.compile(r"~~[^~\n]{1,300}~~")
 _PANDOC_SUBSCRIPT = re.compile(r"~(\d{1,3})~")
 _EXPONENT_START = re.compile(r"[-(\d]")
-_DEGREE = re.compile(r"\^(?:\{\\circ\}|\\circ)")
+_DEGREE = re.compile(r"\^(?:\{\\(?:circ|ominus)\}|\\(?:circ|ominus))")
 _BEFORE_PRESCRIPT = re.compile(rf"(?:^|[\s(]|\^\{{?\d+m?|[{_RAISED}])$")
 _THOUGHT_END = re.compile(r"</(?:think|thinking|reasoning|scratchpad)>")
 
@@ -162,8 +162,12 @@ class _Reducer:
             return self.put(at, command.end(), opener)
         if name in ("bar", "overline"):  # over one character, with no braces
             return self.put(at, command.end() + self.text.startswith(" ", command.end()), "-")
+        if name == "Delta" and self.text.startswith(" ", command.end("name")):
+            return self.put(at, command.end("name") + 1, "Δ")  # TeX's space only ends the name
         if name in latex.SYMBOLS:
-            return self.put(at, command.end("name"), latex.SYMBOLS[name])
+            written = latex.SYMBOLS[name]
+            is_prefixed = self.text.endswith(latex.PREFIXES, 0, at)
+            return self.put(at, command.end("name"), written.lstrip() if is_prefixed else written)
         if command[0][1] == "\\":
             return self.put(at, at + 2, "\\")  # escaped once more by JSON
         if name[0] == "n" and not name[1:2].islower() and self.before(at) in ' .:\\n"':

@@ -51,6 +51,7 @@ _SPELLED_NUMBER = re.compile(
 )
 _ZERO = re.compile(r"zero(?<![\w-]zero)(?![\w-])")
 _RANGE = re.compile(r"(?: ?[-–—] ?| to | and )(?=\d)")
+_PLUS_MINUS = re.compile(r" ?(?:±|\+/-) ?")
 _IN_A_NAME = re.compile(r"\w|-[A-Za-z(]")
 _DECIMAL_COMMA = re.compile(r"\d+,(?:\d\d?|\d{4,})|0,\d+")
 _HEDGE = re.compile(
@@ -65,6 +66,9 @@ _BOUND = re.compile(
     r"|in excess of|(?:more|longer|greater|higher|larger) than)) *$"
 )
 _SIGNS_APART = (" is - ", "= - ", "≈ - ", " of - ", " are - ", ": - ")
+_SIGNS_SPELLED = tuple(
+    f" {lead} {sign} " for lead in ("is", "at", "of", "about") for sign in ("minus", "negative")
+)
 _DURATION = unit_of("s").dimension
 
 Bound = Literal["<", ">"] | None
@@ -135,7 +139,7 @@ def find_quantities(text: str, start: int, end: int) -> list[Quantity]:
         if not quantity:
             start = max(first.end(), number.end() if number else 0)
             continue
-        quantity = _with_far_end(text, quantity, end)
+        quantity = _with_far_end(text, _with_spread(text, quantity, end), end)
         start = quantity.end
         if not (quantity.unit and found and _extends_duration(text, found[-1], quantity)):
             found.append(quantity)
@@ -181,6 +185,9 @@ def _quantity(text: str, number: re.Match[str], limit: int) -> Quantity | None:
     if is_set_apart or (start and text[start - 1] in "-–+" and _is_sign(text, start - 1)):
         start -= 1 + is_set_apart
         value = value if text[start] == "+" else -value
+        digits = digits and (start, digits[1])
+    elif text.endswith(_SIGNS_SPELLED, 0, start):
+        start, value = text.rindex(" ", 0, start - 1) + 1, -value
         digits = digits and (start, digits[1])
     if (
         uncertainty
@@ -229,6 +236,15 @@ def _figure(written: str) -> _Figure | None:
 
 def _integer(written: str) -> int:
     return int(written.replace("–", "-").replace(" ", ""))
+
+
+def _with_spread(text: str, value: Quantity, limit: int) -> Quantity:
+    """Join "4.47e9 ± 6e6 y", whose unit comes only after the uncertainty."""
+    sign = _PLUS_MINUS.match(text, value.end, limit) if value.exponent and not value.unit else None
+    number = _NUMBER.match(text, sign.end(), limit) if sign else None
+    if number and (spread := _quantity(text, number, limit)):
+        value.end, value.unit, value.uncertainty = spread.end, spread.unit, spread.value
+    return value
 
 
 def _with_far_end(text: str, near: Quantity, limit: int) -> Quantity:

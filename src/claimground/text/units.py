@@ -123,10 +123,11 @@ _WORDS = frozenset("a b c d h u y l M D G H S F".split())
 _DENOMINATORS = frozenset("K s mol kg T Hz sr m °C °R °K kelvin mole".split())
 
 _LONG_NAMES = (
-    "second|celsius|fahrenheit|kelvin|met[er]|volt|magneton|unit|squared|cubed|joule|tesla|kilo"
+    "second|[Cc]elsius|[Ff]ahrenheit|[Kk]elvin|met[er]|volt|magneton|unit|squared|cubed|joule"
+    "|tesla|kilo|centi|deci|milli"
 )
 _FACTOR = re.compile(
-    r"(?P<name>(?i:electron[ -]volts?|atomic mass units?|formula units?|f\.u|lb[ -]mole?"
+    r"(?:(?P<lead>square|cubic) )?(?P<name>(?i:electron[ -]volts?|atomic mass units?|formula units?|f\.u|lb[ -]mole?"
     r"|degrees? (?:celsius|fahrenheit|[cf]\b)|(?:nuclear|bohr) magnetons?)|E_h|μ_[NB]"
     r"|(?:° ?)?[A-Za-zμΩÅåö]+|%)"
     r"(?:\^(?P<bracket>\()?(?P<power>[-–+]?\d)(?(bracket)\))|(?P<bare>-[1-4]|[234])(?![\d.]*\w)"
@@ -136,6 +137,7 @@ _FACTOR = re.compile(
 _JOINT = re.compile(
     r"(?P<over> ?/ ?| per )(?P<open>\(? ?)|(?P<dot> ?[·*×] ?|[.-](?=\w))| {1,3}|(?<=\d)"
 )
+_POWER_WORDS = {"squared": 2, "square": 2, "cubed": 3, "cubic": 3}
 _PHRASES = {"electronvolt": "eV", "atomicmassunit": "u", "lbmol": "lbmol", "lbmole": "lbmol"}
 
 # What may be a unit. Whether it is one is decided once for each such run of characters.
@@ -175,8 +177,8 @@ def _named(name: str, power: int) -> Unit | None:
 def _factor(text: str, at: int) -> tuple[Unit, re.Match[str]] | None:
     if not (found := _FACTOR.match(text, at)):
         return None
-    name, _, power, bare, word = found.groups()
-    exponent = {"squared": 2, "cubed": 3}.get(word) or int((power or bare or "1").replace("–", "-"))
+    lead, name, _, power, bare, word = found.groups()
+    exponent = _POWER_WORDS.get(word or lead) or int((power or bare or "1").replace("–", "-"))
     if bare and bare[0] != "-" and name not in ("m", "cm", "dm", "s", "kg", "c", "A", "ft", "Nm"):
         return None  # `N2` and `H2` are molecules
     unit = _named(name, exponent)

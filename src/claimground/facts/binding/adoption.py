@@ -1,11 +1,15 @@
 """Give the question's one subject a value that nothing else in the answer owns."""
 
+from itertools import takewhile
+
 from claimground.facts.assertion import Grip, Subject, Symbol
 from claimground.facts.binding import words
 from claimground.facts.binding.binding import Binding
 from claimground.facts.binding.clause import Stop
+from claimground.facts.binding.continuity import has_new_noun
 from claimground.facts.binding.question import Question
 from claimground.facts.binding.stance import Stance
+from claimground.facts.binding.surroundings import Relation, surroundings
 from claimground.facts.subjects.substances import is_element
 
 _NOT_THE_ANSWER = frozenset(["not", "metabolite", "salt", "parent"])
@@ -94,10 +98,16 @@ def _stays_on(binding: Binding, subject: Subject, question: Question) -> bool:
     shifts = words.OTHER_THINGS if binding.kind.intrinsic else words.SHIFTS
     is_raised = question.raises(binding.kind).facet is not None
     beside = [token.subject for token in binding.tokens[: binding.index] if token.subject]
+    earlier = takewhile(lambda each: each[1] is Relation.EARLIER, surroundings(binding.sentence))
+    named = (token.subject for source, _ in earlier for token in source.tokens if token.subject)
     others = [
         rival
-        for rival in (binding.subject, *(beside if is_raised else binding.rivals))
+        for rival in (binding.subject, *(beside if is_raised else (*binding.rivals, *named)))
         if rival and rival.key != subject.key and not is_element(rival)
+        if rival.type == "compound" or rival in (binding.subject, *beside, *binding.rivals)
     ]
     is_turned = not (shifts.isdisjoint(lead) and words.CHANGES.isdisjoint(lead))
+    tokens, stop = binding.tokens, binding.clause.at + 1
+    named_at = max((at for at in range(stop) if tokens[at].subject == subject), default=stop)
+    is_turned |= has_new_noun(tokens.words(named_at, stop))
     return not (others or is_turned or binding.clause.worked)

@@ -54,11 +54,12 @@ def is_operand(tokens: Tokens, index: int) -> bool:
 
 
 def _multiplies_bracket(tokens: Tokens, index: int) -> bool:
-    """The 2 of "2(19.00) = 38.00"."""
+    """The 2 of "2(19.00) = 38.00", or the 298 of "ΔH_f,298(CO2) = -394"."""
     count, inside = tokens[index].quantity, tokens.at(index + 2).quantity
-    if not (count and inside) or count.unit or tokens.word(index + 1) != "(":
+    if not count or count.unit or tokens.word(index + 1) != "(":
         return False
-    return inside.start == count.end + 1 or tokens.word(tokens.after(index)) in words.EQUALS
+    is_attached = inside is not None and inside.start == count.end + 1
+    return is_attached or (count.step == 1 and tokens.word(tokens.after(index)) in words.EQUALS)
 
 
 def _is_sign(tokens: Tokens, index: int) -> bool:

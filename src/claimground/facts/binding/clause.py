@@ -10,6 +10,7 @@ from claimground.facts.kind import Kind
 from claimground.text.units import read_unit, unit_of
 
 AMBIENT = (unit_of("K").dimension, unit_of("Pa").dimension)
+_ROOM = (298, 298.15)  # kelvins, as in ΔH_f,298
 _MOST_ADJECTIVES = 3
 
 
@@ -119,6 +120,8 @@ class _Walk:
         if word in words.CLAUSE_OPENERS:
             joins_properties = word == "and" and clause.cue >= 0 and tokens.at(position - 1).facets
             return position if joins_properties else Stop.START
+        if (described := self._described(position)) >= 0:
+            return described + 1
         ends_key = clause.links == [":"] and tokens.at(position - 1).cues(self.kind)
         is_unit = ends_key and read_unit(word, 0)  # dipole_moment_debye: 2.9
         return position if is_unit or is_variable(tokens, position) else Stop.WORD
@@ -150,7 +153,7 @@ class _Walk:
         following, outside = tokens.after(opener + 1), tokens.at(tokens.before(opener))
         has_state = tokens.word(following) == "," and following + 2 == closer  # ΔHf(CO2, g)
         is_alone = following == closer or (has_state and outside.cues(self.kind))
-        if is_alone and not (outside.fits(self.kind) or outside.quantity):
+        if is_alone and not (outside.fits(self.kind) or _is_figure(outside)):
             is_function = not outside.word.isascii() or "_" in outside.word  # ΔH_vap(H2O)
             clause.doubtful |= is_function and self.kind.intrinsic
             clause.subject = opener + 1
@@ -202,6 +205,21 @@ class _Walk:
             last = tokens.before(last)
         return -1
 
+    def _described(self, noun: int) -> int:
+        """The X of "X, a beta source with a half-life of", or -1."""
+        tokens, clause = self.tokens, self.clause
+        if clause.cue < 0 or clause.links[-1:] != ["with"]:
+            return -1
+        for position in range(noun, noun - 2 - _MOST_ADJECTIVES, -1):
+            word = tokens.word(position)
+            if word in ("a", "an") and tokens.word(position - 1) == ",":
+                name = tokens.before(position - 1)
+                is_owned = tokens.word(name - 1) in ("of", "than", "and", "or", "unlike", "like")
+                return name if tokens.at(name).fits(self.kind) and not is_owned else -1
+            if not word[:1].isalpha() or word in words.NO_ADJECTIVES:
+                break
+        return -1
+
     def _points_back(self, position: int) -> bool:
         word = self.tokens.word(position)
         if word in words.STAND_INS and self.tokens.word(position - 1) in ("the", "this", "that"):
@@ -220,9 +238,13 @@ class _Walk:
         if not quantity:
             return False
         if quantity.unit is None:
-            return quantity.step == 1 and 1950 < quantity.value < 2100
+            return quantity.value in _ROOM or (quantity.step == 1 and 1950 < quantity.value < 2100)
         is_ambient = quantity.unit.dimension in AMBIENT
         return is_ambient and self.tokens.word(position - 1) in ("at", "and")
+
+
+def _is_figure(token: Token) -> bool:
+    return token.quantity is not None and token.quantity.value not in _ROOM
 
 
 def is_variable(tokens: Tokens, index: int) -> bool:

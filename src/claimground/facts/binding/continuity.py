@@ -1,5 +1,7 @@
 """Whether a sentence still speaks of what it opened with, by the time that it gives a value."""
 
+import re
+
 from claimground.facts.binding import words
 from claimground.facts.binding.binding import Binding
 from claimground.facts.binding.clause import Stop
@@ -11,6 +13,7 @@ _TURNS = words.CLAUSE_OPENERS - {"and", "as"}
 _NO_NOUNS = words.LINKS | words.STAND_INS | {"this", "there"}
 _DETERMINERS = frozenset(["a", "an", "its", "one"])
 _NOUN_PHRASE = 5  # words
+_INTRODUCES = re.compile(r"(?:The|An?|One|Another) .{0,80}? is (?:called )?[a-z-]{0,20}[A-Z\d]")
 
 
 def continues_head(binding: Binding, head: int) -> bool:
@@ -21,6 +24,8 @@ def continues_head(binding: Binding, head: int) -> bool:
     between = tokens.words(head + 1, clause.at + 1)
     if tokens.word(clause.at) in words.PARTS and "," not in clause.links:
         return False
+    if tokens.word(head - 1) == "for" and between[:1] == ["it"]:
+        return False  # "For acetone it forms needles"
     if tokens[head].subject:
         between = [word for word in between if word != "'s"]
     is_alias = tokens.word(head + 1) == "(" and tokens.word(head + 3) == ")"
@@ -62,6 +67,9 @@ def turns_away(source: Sentence) -> bool:
         return False  # a caption
     opens_on_noun = tokens.word(0).isalnum() and tokens.word(0) not in _NO_NOUNS
     is_new = not source.previous and opens_on_noun and tokens.word(tokens.after(0)) in ("is", "has")
+    is_new |= bool(_INTRODUCES.match(source.passage.text, source.start, source.end)) and not any(
+        token.subject or token.is_value for token in tokens
+    )
     return is_new or not words.SHIFTS.isdisjoint(tokens.words(0, 6))
 
 
@@ -102,10 +110,15 @@ def _names_nothing_new(binding: Binding, between: list[str]) -> bool:
         return False
     if not (words.OTHER_THINGS.isdisjoint(between) and words.CHANGES.isdisjoint(between)):
         return False
+    return not has_new_noun(between)
+
+
+def has_new_noun(between: list[str]) -> bool:
+    """Whether "a something" is brought in, other than to say what the subject is."""
     for index, word in enumerate(between):
         is_predicate = not words.COPULAS.isdisjoint(between[max(0, index - 2) : index])
         is_apposed = between[:index][-1:] == [","]
         is_new = word in ("a", "an") and not (is_predicate or is_apposed)
         if is_new and words.ASPECTS.isdisjoint(between[index : index + _NOUN_PHRASE]):
-            return False
-    return True
+            return True
+    return False

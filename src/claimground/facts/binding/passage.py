@@ -33,6 +33,7 @@ _OPTION = re.compile(
 )
 _OF_A_STRUCTURE = ("structure", "type", "-", "lattice", "prototype")
 _LIKE_A_FORMULA = re.compile(r"[A-Z][a-z][A-Z]")  # GaP is no gap, and CaS no CAS
+_SUBSCRIPT = re.compile(r"_(?![A-Z]+[a-z\d(])")  # unless it names the subject
 _LONGEST_TITLE = 60  # characters
 _LETTERED = re.compile(r"[A-J](?<=[ (][A-J])\b")
 _MASS_NUMBER = re.compile(r"[\^–-](?:\d(?<=[a-zA-Z].\d)|\(?\d+m?\d?\)? ?[A-Z])")
@@ -147,9 +148,8 @@ class Passage:
             subject = token.subject
             if not subject or subject.type not in ("compound", "formula"):
                 continue
-            is_adjective = tokens.at(index + 1).subject or tokens.word(index + 1) in _OF_A_STRUCTURE
-            if is_adjective and subject.key in phases.PROTOTYPES:
-                tokens[index] = _token_for("crystalline")  # "wurtzite GaN", "the rutile structure"
+            if _names_structure(tokens, index, subject):
+                tokens[index] = _token_for("crystalline")
             elif phase := phases.phase_around(self.lowered, token.start, token.end):
                 token.subject = subject._replace(phase=phase) if phase != subject.key else subject
 
@@ -158,7 +158,7 @@ class Passage:
         text, has_nuclides = self.text, "half_life" in self.awake
         found: dict[tuple[int, int], Token] = {}
         for begin, stop, phrase in self.phrases_in(start, end):
-            is_part = stop - begin == 1 and text.startswith("_", stop)  # μ_N
+            is_part = stop - begin == 1 and _SUBSCRIPT.match(text, stop)  # μ_N
             if not (phrase.is_hint or is_part or _LIKE_A_FORMULA.fullmatch(text, begin, stop)):
                 facets = None if phrase.subject else phrase.facets
                 found[begin, -stop] = Token(begin, stop, "", phrase.subject, facets)
@@ -191,6 +191,14 @@ class Passage:
             if token.facets is None and (not token.subject or (subject.known and token.symbols)):
                 token.subject, token.symbols = subject, None
         return [found[span] for span in sorted(found)]
+
+
+def _names_structure(tokens: Tokens, index: int, name: Subject) -> bool:
+    """As in "wurtzite GaN", "diamond cubic silicon", "matlockite BiOBr" or "the rutile type"."""
+    following = tokens.at(index + 1 + (tokens.word(index + 1) == "cubic"))
+    if name.key in phases.PROTOTYPES:
+        return bool(following.subject) or tokens.word(index + 1) in _OF_A_STRUCTURE
+    return not name.known and name.key.endswith("ite") and bool(following.symbols)
 
 
 def _add_symbol(token: Token, kind: str, symbol: Symbol) -> None:

@@ -29,6 +29,7 @@ def read_clause(tokens: Tokens, index: int, kind: Kind) -> Clause:
     _read_bracket_after(tokens, index, kind, clause)
     _read_phrase_after(tokens, index, kind, clause)
     clause.doubtful |= _is_shorthand(tokens, clause.subject)
+    clause.doubtful |= _is_of_a_form(tokens, index)
     clause.doubtful |= kind.intrinsic and "each" in clause.links
     clause.doubtful |= _is_derived(tokens, clause) or tokens.word(index + 1) in words.THRESHOLDS
     return clause
@@ -53,7 +54,7 @@ def _read_lead(tokens: Tokens, kind: Kind, clause: Clause) -> None:
 
     if lead == ["→"] and first.fits(kind) and not clause.is_apposed:
         clause.subject = position  # "K-40 → Ar-40: 1.25 Gyr" is about the parent
-    elif _is_qualified(tokens, clause.subject):
+    elif _is_qualified(tokens, clause.subject) or _is_counted(tokens, clause):
         clause.doubtful = True
     elif first.cues(kind) and (clause.cue < 0 or is_governed):
         clause.cue = position if clause.cue < 0 else clause.cue
@@ -90,6 +91,22 @@ def _is_qualified(tokens: Tokens, index: int) -> bool:
         return False
     is_adjective = tokens.word(index - 2) in words.ARTICLES and word[:1].isalpha()
     return is_adjective and word not in words.LINKS and word not in words.PRAISE
+
+
+def _is_counted(tokens: Tokens, clause: Clause) -> bool:
+    """Whether the name is the last term of a sum, as in "K + Mn + 4 O (64.00) gives 158"."""
+    count = tokens.at(clause.subject - 1).quantity
+    is_multiple = count is not None and not count.unit and count.step == 1 and 1 < count.value < 99
+    is_term = tokens.word(clause.subject - 1 - is_multiple) in ("+", "plus")
+    return "(" not in clause.links and not clause.is_apposed and (is_term or is_multiple)
+
+
+def _is_of_a_form(tokens: Tokens, index: int) -> bool:
+    """As in "melts at 155 °C as its hydrochloride"."""
+    at = tokens.after(index)
+    if tokens.word(at) != "as" or tokens.word(at + 1) not in ("its", "the", "a", "an"):
+        return False
+    return any(each.subject or each.word in words.SHIFTS for each in tokens[at + 2 : at + 4])
 
 
 def _is_shorthand(tokens: Tokens, index: int) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from claimground.facts.assertion import Grip, Symbol
+from claimground.facts.assertion import Grip, Subject, Symbol
 from claimground.facts.binding import words
 from claimground.facts.binding.binding import Binding
 from claimground.facts.binding.clause import Stop
@@ -111,6 +111,9 @@ class SubjectFinder:
         binding, tokens, clause = self.binding, self.tokens, self.clause
         if self._is_of_several(head):
             return False
+        lead = tokens.words(0, binding.index)
+        if self.kind.intrinsic and "into" in lead and not words.CHANGES.isdisjoint(lead):
+            return False
         value = binding.value
         if not isinstance(value, Symbol) and value.bound(binding.sentence.passage.text):
             return clause.stop is Stop.PRONOUN  # "a weight under 500" is more a rule than a fact
@@ -119,6 +122,8 @@ class SubjectFinder:
             if tokens.word(clause.at) == "but":  # "not C6H6 but C7H8"
                 return tokens.word(clause.at - 2) == "not" and tokens.at(clause.at - 1).is_value
             follower = tokens.word(tokens.after(binding.index))
+            if tokens.word(clause.at) == ";" and tokens.at(clause.at - 1).symbols:
+                return follower in words.ENDINGS  # "Toluene: C7H8; 92 g/mol"
             is_qualified = follower in ("in", "at") or (
                 follower == "for" and (self.kind.implied_by or binding.is_symbol)
             )
@@ -141,9 +146,11 @@ class SubjectFinder:
         """After "In ammonia ...", though, "they" are its own bonds or atoms."""
         tokens = self.tokens
         is_set = tokens.at(head).subject and tokens.word(head - 1) in words.SETTINGS
+        first = head if tokens.at(head).subject and tokens.word(head - 1) == ";" else 0
+        lead = tokens.words(first, head if is_set else self.binding.index)
         return any(
             word in ("they", "their") or index < 2 or tokens.word(index + 1) in words.VERBS
-            for index, word in enumerate(tokens.words(0, head if is_set else self.binding.index))
+            for index, word in enumerate(lead, first)
             if word in words.PLURAL_PRONOUNS
         )
 
@@ -172,6 +179,11 @@ class SubjectFinder:
         is_shifted = not words.SHIFTS.isdisjoint(tokens.words(0, binding.index))
         is_other = self.clause.at > 1 and turns_away(binding.sentence)
         return topic.loosened() if is_shifted or is_other else topic
+
+    def _names_other(self, asked: Subject) -> bool:
+        """Whether the answer has named compounds of its own, and not the question's."""
+        named = {rival.key for rival in self.binding.rivals if not is_element(rival)}
+        return bool(named) and asked.key not in named
 
     def _from_surroundings(self) -> Topic | None:
         binding, kind, question = self.binding, self.kind, self.question
@@ -208,7 +220,7 @@ class SubjectFinder:
             return None
         (subject,) = asked
         if not request:
-            is_clear = is_clear and not question.is_about_relative()
+            is_clear = is_clear and not (question.is_about_relative() or self._names_other(subject))
             return Topic(subject, Grip.INHERITED if is_clear else Grip.LOOSE, question.sentences[0])
         has_rival = any(
             rival.key != subject.key and rival.type == subject.type for rival in binding.rivals

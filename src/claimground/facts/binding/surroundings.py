@@ -16,7 +16,8 @@ _FIGURE = re.compile(r" *(?:mp-\w+|[-~≈]?[\d.]+(?![\w,-]))")
 _ABSTRACT = re.compile(r"[a-z]{3,}(?:ity|ics|istry|ties|ism|ness|ence|ance|iou?r|ety|ology|ure)")
 MOST_CELLS = 12
 _MOST_SURROUNDINGS = 16
-_MOST_SIBLINGS = 6
+_MOST_SIBLINGS = 24
+_MOST_FIELDS = 14  # of a data sheet
 
 
 class Relation(Enum):
@@ -70,8 +71,15 @@ def _naming_blocks(block: Block, lowered: str) -> Iterator[Block]:
             header = lowered[cell.labels[0].start : cell.labels[0].end] if cell.labels else ""
             if is_other and _is_naming(header) and not _FIGURE.match(lowered, cell.start):
                 yield cell
+        if len(block.row) == 2:  # a sheet of fields, one a row
+            for key in _siblings(block, 2 * _MOST_FIELDS):
+                is_key = key.role is Role.CELL and len(key.row) == 2 and key is key.row[0]
+                is_key = is_key and key.row is not block.row and bool(key.labels)
+                if is_key and _is_naming(lowered[key.start : key.end]):
+                    yield key.row[1]
+                    break
         return
-    for other in _siblings(block, _MOST_SIBLINGS):
+    for other in _siblings(block, _MOST_FIELDS):
         label = _LABEL.match(lowered, other.start, other.end)
         if label and _is_naming(label[1]) and not _FIGURE.match(lowered, label.end()):
             yield other
@@ -80,9 +88,7 @@ def _naming_blocks(block: Block, lowered: str) -> Iterator[Block]:
 
 def _earlier_paragraphs(block: Block) -> Iterator[Block]:
     if block.role in (Role.PROSE, Role.HEADING):
-        yield from (
-            other for other in _siblings(block, 4 * _MOST_SIBLINGS) if other.role is Role.PROSE
-        )
+        yield from (other for other in _siblings(block, _MOST_SIBLINGS) if other.role is Role.PROSE)
 
 
 def _siblings(block: Block, reach: int) -> Iterator[Block]:

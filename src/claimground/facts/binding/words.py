@@ -40,7 +40,7 @@ LINKS = (
         """of for as to at in out by , : - – — → ~ < > ≤ ≥ " ' ! … · ° 298 close near mere over
         under above below less more than least most up order heavier lighter magnitude turns figure
         observed smaller larger wider narrower higher lower small large wide narrow shorter longer
-        greater little bit slightly between somewhere whopping staggering also therefore thus hence
+        greater little bit somewhat between somewhere whopping staggering also therefore thus hence
         then so now still simply actually indeed really instead again typically usually commonly
         often generally ideally nominally formally officially currently itself own well far much
         alone here too however though meanwhile similarly likewise respectively can could may might
@@ -114,7 +114,7 @@ GENERIC = _words(
 NAME_LABELS = _words(
     """name compound drug molecule substance chemical mineral isotope nuclide radionuclide
     radioisotope constant quantity material species particle subject id symbol inn generic
-    product"""
+    product meaning"""
 )
 # What may follow a value that has no unit, or a formula, without making it an adjective.
 FOLLOWERS = VERBS | _words(

@@ -1,18 +1,16 @@
 """The boiling point at one atmosphere."""
 
 from claimground.facts.kind import with_plurals
-from claimground.facts.kinds.measured import Measured
+from claimground.facts.kinds.measured import Transition
 
 _NAMES = ("boiling point", "boiling temperature")
 
 
-class BoilingPoint(Measured):
+class BoilingPoint(Transition):
     name = "boiling_point"
-    unit = "K"
-    shown_in = "°C"
-    phased = False
     cues = with_plurals(*_NAMES)
     cues |= dict.fromkeys(["boils", "boil at", "boiling at", "b.p.", "bp:", "bp (°c)"], "")
+    hints = ("bp", "t b")
     weak_cues = dict.fromkeys(["bp", "t b"], "")
     other_meaning = (
         r"elevation|raise[sd]|altitude|everest|denver|summit|vacuum|cooker|autoclave|superheat"

@@ -1,7 +1,11 @@
 """The density of a solid or a liquid near room temperature."""
 
+import re
+from collections.abc import Sequence
+
+from claimground.facts.assertion import Assertion
 from claimground.facts.kinds.measured import Measured
-from claimground.text.units import Unit
+from claimground.text.units import Unit, unit_of
 
 _OTHERS = """energy power charge current electron number bulk tap optical surface vapour vapor flux
 carrier""".split()
@@ -13,6 +17,7 @@ class Density(Measured):
     shown_in = "g/cm^3"
     comparatives = {"denser": 1, "densest": 1, "more dense": 1, "less dense": -1, "least dense": -1}
     cues = dict.fromkeys(["density", "densities", "mass density"], "")
+    cues["specific gravity"] = "relative"
     weak_cues = {"ρ": ""}
     foreign = (
         *(f"{other} density" for other in _OTHERS),
@@ -23,10 +28,15 @@ class Density(Measured):
     )
     hints = ("g/cm^3", "g/cm3", "g cm^ 3", "g/cc")
     other_meaning = (
-        r"\b(?:gas|gaseous|vapou?r|steam|stp|molten|supercritical|powder|porous|foam|aerogel"
+        r"\b(?:gas|gaseous|vapou?r(?! pressure)|steam|stp|molten|supercritical|powder|porous|foam|aerogel"
         r"|concentrated)\b|\d ?%|g/l\b"
-        r"|\bat -?(?:[5-9]\d|\d{3,}) ?°c|boiling|melting"
+        r"|\bat -?(?:[5-9]\d|\d{3,}) ?°c|\bat (?:\w+ ){0,2}(?:boiling|melting)|boiling water|melting ice"
     )
+
+    def units_meant(self, assertion: Assertion) -> Sequence[Unit]:
+        is_relative = assertion.facet == "relative" and not assertion.unit
+        is_to_water = is_relative and not re.search(r"\bair\b", assertion.context)
+        return [unit_of("g/cm^3")] if is_to_water else super().units_meant(assertion)
 
     def evident(self, unit: Unit, text: str, start: int) -> bool:
         """Grams in a millilitre are as often a concentration."""

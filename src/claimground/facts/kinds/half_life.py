@@ -22,7 +22,7 @@ from claimground.text.units import Unit, unit_of
 
 _SECOND = unit_of("s")
 _NAMES = "half life,half lives,halflife,halflives,half lifes,half time,t1/2,t½".split(",")
-_SYMBOLS = "t 1/2,t ½,t half,τ1/2,t (1/2),半衰期".split(",")
+_SYMBOLS = "t 1/2,t ½,t half,τ1/2,t (1/2),t (1)/(2),半衰期".split(",")
 _VERBS = [
     "halves every",
     *(f"loses half {its} activity {per}" for its in ("its", "of its") for per in ("every", "in")),

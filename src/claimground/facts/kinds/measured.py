@@ -1,13 +1,13 @@
 """The base of every kind that is a number in a table."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from claimground.claims import Evidence, Tier, Verdict
 from claimground.facts.assertion import Assertion, Inquiry, Subject
 from claimground.facts.finding import Finding, ambiguous, not_found
-from claimground.facts.kind import Extent, Kind
+from claimground.facts.kind import Extent, Kind, Mentioned
 from claimground.facts.measuring import (
     Reading,
     cite,
@@ -28,6 +28,7 @@ _ALTERED = re.compile(
     r"|strain(?:ed)?|alloy\w*|amorphous|[gm]pa|kbar|(?:high|under|reduced|elevated).pressure|impure"
     r"|solutions?|mixtures?|azeotrope|eutectic|confinement|diameter|excited|triplet|[st]1 state)\b"
 )
+_TEMPERATURE = re.compile(r"[°℃]|(?i:deg|kelvin|celsius|fahrenheit|point|_[cfk]\b)|[\d (][CFK]\b")
 
 
 class Measured(Kind):
@@ -175,6 +176,27 @@ class Measured(Kind):
         return [
             self.cite(datum, inquiry) for data, _ in inquiry.values(self.name) for datum in data
         ]
+
+
+class Transition(Measured):
+    """A temperature at which a substance changes its state."""
+
+    unit = "K"
+    shown_in = "°C"
+    phased = False
+
+    def expects(self, mentioned: Mentioned) -> Callable[[Unit], bool] | None:
+        """With no temperature in sight, "bp" counts base pairs and "mp" opens a database key."""
+        return self.measures if any(map(_TEMPERATURE.search, mentioned.texts)) else None
+
+    def judge(self, assertion: Assertion) -> Finding | None:
+        """A share of a temperature in °C means nothing, so the gap is told in degrees."""
+        finding = super().judge(assertion)
+        if not (finding and isinstance(finding.right, float)):
+            return finding
+        gap = assertion.quantity.value - finding.right
+        frame = finding.reason[finding.reason.index(" (") :]
+        return finding._replace(reason=f"{abs(gap):.0f}° too {'high' if gap > 0 else 'low'}{frame}")
 
 
 def margins_under(limits: Mapping[str, float], value: float) -> tuple[float, float]:

@@ -1,20 +1,18 @@
 """The melting point at ordinary pressure."""
 
 from claimground.facts.kind import with_plurals
-from claimground.facts.kinds.measured import Measured
+from claimground.facts.kinds.measured import Transition
 
 _NAMES = ("melting point", "melting temperature", "freezing point")
 
 
-class MeltingPoint(Measured):
+class MeltingPoint(Transition):
     name = "melting_point"
-    unit = "K"
-    shown_in = "°C"
-    phased = False
     cues = with_plurals(*_NAMES)
     cues |= dict.fromkeys(
-        ["melts", "melt at", "melting at", "freezes", "m.p.", "mp:", "mp (°c)"], ""
+        ["melts", "melt at", "melting at", "freezes", "m.p.", "mp:", "mp (°c)", "solidifies at"], ""
     )
+    hints = ("mp", "t m")
     weak_cues = dict.fromkeys(["mp", "t m"], "")
     foreign = (
         "glass transition",

@@ -42,7 +42,7 @@ _NOT_OF_THE_FORMULA = re.compile(
     r"m/z|\[m ?[+-]|\b(?:polymer|dimer|per repeat|equivalent|apparent)\b"
 )
 _BARE_ATOMS = re.compile(r"(?:Cl|Br|[CNOSPFI()=]){2,}")
-_ISOTOPIC = re.compile(r"deuter|triti|labell?ed|enriched|isotopolog")
+_ISOTOPIC = re.compile(r"deuter|triti|\blabel|enriched|isotopolog|(?:\^|carbon-)1[34]")
 
 
 class _Basis(NamedTuple):
@@ -285,7 +285,7 @@ def _doubt_on_formula(assertion: Assertion, value: float, counts: Counts) -> str
     is_unit_slip = abs(assertion.quantity.value / mass_of(counts) - 1) < 0.01
     if value > max(_PROTEIN, _FAR * mass_of(counts)) and not is_unit_slip:
         return "it is the mass of a protein or a polymer, which may go by a name like this"
-    if _ISOTOPIC.search(assertion.own_words[0]):
+    if _ISOTOPIC.search(assertion.own_context):
         return "it may be the mass of a labelled form"
     if assertion.facet is None and _NOT_OF_THE_FORMULA.search(assertion.sentence):
         return "it may be the mass of an ion or of some larger unit"

@@ -5,6 +5,7 @@ import re
 from claimground.facts.chemistry.formulas import counts_of
 from claimground.facts.chemistry.writing import is_organic
 from claimground.facts.pack import compounds, materials
+from claimground.facts.pack.compounds import Compound
 from claimground.facts.pack.materials import Registered
 from claimground.facts.pack.names import name_key
 from claimground.facts.sources.polymorphs import Selection
@@ -29,10 +30,18 @@ def numbers_of(material: Material, selection: Selection, unit: str) -> tuple[Reg
         found = materials.registered(name)
         if found and all(materials.tabulated_as(each.cas) in (None, unit) for each in found):
             return found
-    is_own = material.cas and materials.tabulated_as(material.cas) in (None, unit)
-    own = (Registered(material.cas),) if is_own else ()
+    cas = material.cas or _by_synonym(records)
+    own = (Registered(cas),) if cas and materials.tabulated_as(cas) in (None, unit) else ()
     alike = () if is_organic(counts_of(selection.formula)) else materials.registered(unit)
-    if not own or any(each.cas == material.cas for each in alike):
+    if not own or any(each.cas == cas for each in alike):
         return alike or own
     # A number that is tabulated apart from its formula's usual ones is an isomer's.
-    return own if materials.tabulated_as(material.cas) else (*alike, *own)
+    return own if materials.tabulated_as(cas) else (*alike, *own)
+
+
+def _by_synonym(records: list[Compound]) -> str:
+    """The record of "n-pentane" has no number, and that of the pentane which it names has."""
+    if len(records) != 1 or not records[0].smiles:
+        return ""
+    same = (each for each in compounds.find(name_key(records[0].name)) if each.cas)
+    return next((each.cas or "" for each in same if each.smiles == records[0].smiles), "")

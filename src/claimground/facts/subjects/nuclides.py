@@ -13,7 +13,7 @@ from claimground.facts.pack.names import word_key
 from claimground.facts.pack.nuclides import Nuclide
 
 _NUCLIDE = re.compile(
-    r"(?<![\w.])(?:"
+    r"(?<![\w.])(?![2346][HC]-[A-Z][a-z]?[A-Z])(?:"  # 4H-SiC is a polytype
     r"(?P<lead>\^\(?)?(?P<mass>\d{1,3})(?P<state>m[1-4]?|g)?(?(lead)\)? ?|-?)"
     r"(?P<element>[A-Z][a-z]?)"
     r"|(?P<name>[A-Za-z]{1,13})(?P<joint>[-–^ ]?)(?P<number>\d{1,3})(?P<isomer>\^?m[1-4]?|g)?"
