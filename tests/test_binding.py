@@ -142,7 +142,7 @@ def test_a_wrong_value_is_bound_to_its_subject(subject, case):
         "The molar mass of OO is «34.01 g/mol».",
         "Q: Molar mass of KMnO4?\nK (39.10) + Mn (54.94) + 4 O (64.00) gives «158.04 g/mol».",
         "Q: What should I chlorinate benzoic acid with?\nI'd go with SOCl2. Use «118.97 g/mol».",
-        "Hexane is the baseline.\n\nThe closest match is Isopar-E. It has a molar mass of «118 g/mol».",
+        "Hexane is usual.\n\nThe best match is Isopar-E. It has a molar mass of «118 g/mol».",
         "**Vitamin B2 (riboflavin)**\nC₁₇H₂₂N₄O₅ · «376.4 g/mol»",
         "Mid range → **PbTe**. Rock salt (Fm-3m), gap 0.3 eV, melting at «924 °C».",
         "Cold tin transforms into a grey form with a density of only «5.77 g/cm³».",

@@ -127,7 +127,8 @@ _LONG_NAMES = (
     "|tesla|kilo|centi|deci|milli"
 )
 _FACTOR = re.compile(
-    r"(?:(?P<lead>square|cubic) )?(?P<name>(?i:electron[ -]volts?|atomic mass units?|formula units?|f\.u|lb[ -]mole?"
+    r"(?:(?P<lead>square|cubic) )?"
+    r"(?P<name>(?i:electron[ -]volts?|atomic mass units?|formula units?|f\.u|lb[ -]mole?"
     r"|degrees? (?:celsius|fahrenheit|[cf]\b)|(?:nuclear|bohr) magnetons?)|E_h|μ_[NB]"
     r"|(?:° ?)?[A-Za-zμΩÅåö]+|%)"
     r"(?:\^(?P<bracket>\()?(?P<power>[-–+]?\d)(?(bracket)\))|(?P<bare>-[1-4]|[234])(?![\d.]*\w)"

@@ -13,7 +13,7 @@ _TURNS = words.CLAUSE_OPENERS - {"and", "as"}
 _NO_NOUNS = words.LINKS | words.STAND_INS | {"this", "there"}
 _DETERMINERS = frozenset(["a", "an", "its", "one"])
 _NOUN_PHRASE = 5  # words
-_INTRODUCES = re.compile(r"(?:The|An?|One|Another) .{0,80}? is (?:called )?[a-z-]{0,20}[A-Z\d]")
+_INTRODUCES = re.compile(r"(?:The|An?|One|Another) .{0,80}? is (?:called )?(?:[A-Z]|\d[,-])")
 
 
 def continues_head(binding: Binding, head: int) -> bool:

@@ -106,7 +106,10 @@ def _is_of_a_form(tokens: Tokens, index: int) -> bool:
     at = tokens.after(index)
     if tokens.word(at) != "as" or tokens.word(at + 1) not in ("its", "the", "a", "an"):
         return False
-    return any(each.subject or each.word in words.SHIFTS for each in tokens[at + 2 : at + 4])
+    return any(
+        each.subject or each.word in words.SHIFTS or each.word.endswith(("ide", "ate"))
+        for each in tokens[at + 2 : at + 4]
+    )
 
 
 def _is_shorthand(tokens: Tokens, index: int) -> bool:

@@ -28,9 +28,10 @@ class Density(Measured):
     )
     hints = ("g/cm^3", "g/cm3", "g cm^ 3", "g/cc")
     other_meaning = (
-        r"\b(?:gas|gaseous|vapou?r(?! pressure)|steam|stp|molten|supercritical|powder|porous|foam|aerogel"
-        r"|concentrated)\b|\d ?%|g/l\b"
-        r"|\bat -?(?:[5-9]\d|\d{3,}) ?°c|\bat (?:\w+ ){0,2}(?:boiling|melting)|boiling water|melting ice"
+        r"\b(?:gas|gaseous|vapou?r(?! pressure)|steam|stp|molten|supercritical|powder"
+        r"|porous|foam|aerogel|concentrated)\b|\d ?%|g/l\b"
+        r"|\bat -?(?:[5-9]\d|\d{3,}) ?°c|\bat (?:\w+ ){0,2}(?:boiling|melting)"
+        r"|boiling water|melting ice"
     )
 
     def units_meant(self, assertion: Assertion) -> Sequence[Unit]:
