@@ -246,11 +246,11 @@ def test_pieces_are_whole_and_come_before_the_end(ask):
 
 
 def test_a_long_stream_is_checked_few_times(ask):
-    answer = f"{WRONG}\n\n" * 1500
+    answer = f"{WRONG}\n\n" * 500
     sent = pieces(ask("fix", stream_of(answer, 24)))
-    assert "".join(sent) == f"{RIGHT}\n\n" * 1500
+    assert "".join(sent) == f"{RIGHT}\n\n" * 500
     checked = sum(len("".join(sent[: at + 1])) for at in range(len(sent)))
-    assert checked < 25 * len(answer)
+    assert checked < 15 * len(answer)
 
 
 def test_refuse_stops_at_the_first_flag(ask):
@@ -266,9 +266,12 @@ def test_refuse_stops_at_the_first_flag(ask):
 
 
 def test_a_value_that_is_taken_back_later_is_reported_as_sent(ask):
-    answer = f"{WRONG}\n\nWait, that's wrong. It is C8H10N4O2."
-    assert "".join(pieces(ask("refuse", stream_of(answer)))) == answer
-    chunks = list(ask("fix", stream_of(answer)))
+    first, second, go_on = f"{WRONG}\n\n", "Wait, that's wrong. It is C8H10N4O2.", Event()
+    assert "".join(pieces(ask("refuse", stream_of(first + second)))) == first + second
+    stream = ask("fix", [chunk(first), go_on, *stream_of(second)])
+    chunks = [next(stream)]
+    go_on.set()
+    chunks += stream
     report = last_report(chunks)
     assert report["repaired"] == "".join(pieces(chunks))
     assert [each["before"] for each in report["changes"]] == ["C8H10N4O3"]

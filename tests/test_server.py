@@ -29,10 +29,10 @@ def api():
     ("answer", "question"), [("text", "question"), ("answer", "question"), ("response", "input")]
 )
 def test_the_reply_is_the_librarys_report(api, route, answer, question):
-    text, asked = "😀 C8H10N4O3", "What is the formula of caffeine?"
+    text, asked = "😀 It is C8H10N4O3.", "What is the formula of caffeine?"
     reply = api.post(f"/v1/{route}", json={answer: text, question: asked, "id": 7}).json()
     assert reply == {**getattr(claimground, route)(text, question=asked).to_dict(), "id": 7}
-    assert reply["claims"][0]["span"] == [2, 11]
+    assert reply["claims"][0]["span"] == [8, 17]
 
 
 def test_any_content_type_and_half_a_surrogate_pair(api):

@@ -17,9 +17,7 @@ from claimground.claims import Claim, Quote, Report
 from claimground.render import html_entry
 from claimground.render.html_entry import Counts, Entry
 from claimground.render.structures import Drawing, drawings
-from claimground.render.terminal import _count as counted
-from claimground.render.terminal import _title as title_of
-from claimground.render.terminal import printable
+from claimground.render.terminal import counted, printable, title_of
 
 # What a browser still opens in a second or two. Texts that need a look have their own allowance,
 # so that those which pass cannot crowd them out.

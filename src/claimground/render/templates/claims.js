@@ -24,10 +24,15 @@ function backToText() {
 
 document.addEventListener("click", (event) => {
   const mark = event.target.closest(".mark");
-  if (!mark && !event.target.closest(".claim.chosen > summary")) return;
-  event.preventDefault();
-  if (mark) choose(document.querySelector(mark.hash).parentElement);
-  else backToText();
+  if (mark) {
+    event.preventDefault();
+    choose(document.querySelector(mark.hash).parentElement);
+  } else if (event.target.closest(".claim.chosen > summary")) {
+    event.preventDefault();
+    backToText();
+  } else if (!event.target.closest(".claim.chosen")) {
+    choose(null);
+  }
 });
 
 document.addEventListener("keydown", (event) => event.key === "Escape" && backToText());

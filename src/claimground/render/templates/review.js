@@ -50,7 +50,7 @@ async function check(event) {
   byId("result").replaceChildren();
   try {
     byId("result").innerHTML = await fetchResult();
-    byId("gist").textContent = [...files.keys(), byId("text").value.slice(0, 200)].join(" · ");
+    byId("gist").textContent = [...files.keys(), byId("text").value.slice(0, 200).replace(/[*#]/g, "")].join(" · ");
     byId("input").open = false;
     assemble();
     document.querySelector("#result h1").focus();

@@ -1,7 +1,7 @@
 """Chat completions and their chunks: the answers are taken out, checked and put back."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from claimground.claims import Report
 from claimground.server.limits import MOST_CHARACTERS, Refusal
@@ -26,51 +26,61 @@ class Completion:
     def __init__(self, new_release: Callable[[], Release]) -> None:
         self._new_release = new_release
         self._open: dict[int, _Choice] = {}
+        self._ended: set[int] = set()
         self._finished: dict[int, Json] = {}
+        self._gaps: list[_Gap] = []
         self._last: Json = {}
 
     async def whole(self, body: Json) -> Json:
         for index, choice in enumerate(_objects(body.get("choices"))):
-            await self._take(index, choice, "message", is_last=True)
+            self._take(body, index, choice, "message", is_last=True)
+        await self.put_back()
         return {**body, "claimground": self._summary()}
 
-    async def chunk(self, body: Json) -> Json:
-        for choice in _objects(body.get("choices")):
-            self._last = body
+    def take(self, chunk: Json) -> None:
+        """Takes in a chunk's text. The chunk must not be sent before `put_back` has run."""
+        for choice in _objects(chunk.get("choices")):
             index = given if isinstance(given := choice.get("index"), int) else 0
-            is_last = bool(choice.get("finish_reason"))
-            if piece := await self._take(index, choice, "delta", is_last=is_last):
-                body["claimground"] = {**piece.to_dict(), "index": index, "partial": True}
-            elif is_last:
-                body["claimground"] = self._summary()
-        return body
+            self._take(chunk, index, choice, "delta", is_last=bool(choice.get("finish_reason")))
+            self._last = chunk
 
-    async def rest(self) -> Json | None:
-        """A chunk with what is still held, for a stream that ends before its choices do."""
+    def close(self) -> list[Json]:
+        """A chunk for what is still held, if the stream ends before its choices do."""
         choices: list[Json] = [{"index": at, "finish_reason": None} for at in self._open]
-        for choice in choices:
-            await self._take(choice["index"], choice, "delta", is_last=True)
         envelope = {name: self._last.get(name) for name in ("id", "object", "created", "model")}
-        return {**envelope, "choices": choices, "claimground": self._summary()} if choices else None
+        chunk = {**envelope, "choices": choices}
+        for choice in choices:
+            self._take(chunk, choice["index"], choice, "delta", is_last=True)
+        return [chunk] if choices else []
 
-    async def _take(self, index: int, choice: Json, field: str, *, is_last: bool) -> Report | None:
-        """Gives the report on a piece, if one with claims was released before the end."""
+    async def put_back(self) -> None:
+        """Gives each chunk that was taken the checked text that it completes, and its report."""
+        gaps, self._gaps = self._gaps, []
+        for body, index, choice, message, held, cut in gaps:
+            if cut is None:
+                await held.finish(choice, message)
+                self._finished[index] = {**held.to_dict(), "index": index}
+                body["claimground"] = self._summary()
+                continue
+            _put_text(message, text := await held.release.advance(cut))
+            if text and (piece := held.release.report).claims:
+                body["claimground"] = {**piece.to_dict(), "index": index, "partial": True}
+
+    def _take(self, body: Json, index: int, choice: Json, field: str, *, is_last: bool) -> None:
         message = choice.get(field) or {}
         if not isinstance(message, dict):
             raise Refusal(502, f"the upstream sent a {field} that is not an object")
         if index not in self._open:
-            if index in self._finished and not _text_in(message.get("content")):
-                return None  # some servers repeat the last chunk, to carry the usage
+            if index in self._ended and not _text_in(message.get("content")):
+                return  # some servers repeat the last chunk, to carry the usage
             self._open[index] = _Choice(self._new_release())
         choice[field], held = message, self._open[index]
         held.take_from(choice, message)
-        if not is_last:
-            text = await held.release.advance()
-            _put_text(message, text)
-            return held.release.report if text and held.release.report.claims else None
-        await held.finish(choice, message)
-        self._finished[index] = {**self._open.pop(index).to_dict(), "index": index}
-        return None
+        if is_last:
+            self._open.pop(index).release.pieces.close()
+            self._ended.add(index)
+        cut = None if is_last else held.release.pieces.cut
+        self._gaps.append(_Gap(body, index, choice, message, held, cut))
 
     def _summary(self) -> Json:
         """The first choice's report and, if there are several, each one's."""
@@ -109,6 +119,18 @@ class _Choice:
 
     def to_dict(self) -> Json:
         return {**self.release.to_dict(), "unchecked_fields": sorted(self._passed_on)}
+
+
+class _Gap(NamedTuple):
+    """A place in a chunk that waits for checked text."""
+
+    body: Json
+    number: int
+    choice: Json
+    message: Json
+    held: _Choice
+    cut: int | None
+    """Where the answer's complete pieces ended then, or None if the answer did."""
 
 
 def _objects(value: Any) -> list[Json]:

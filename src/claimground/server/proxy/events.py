@@ -1,6 +1,7 @@
 """Server-sent events, with the answers in them held back until they are checked."""
 
-from collections.abc import AsyncIterator
+import asyncio
+from collections.abc import AsyncIterator, Iterator
 
 from claimground.server.faults import as_refusal
 from claimground.server.limits import MOST_BYTES, Refusal
@@ -8,30 +9,38 @@ from claimground.server.proxy.completion import Completion, Json
 from claimground.server.proxy.upstream import reaching
 from claimground.server.wire import error_body, read_object, to_json
 
-_DONE = b"[DONE]"
+_MOST_AHEAD = 4096  # reads, most of which hold one token
 
 
 async def checked_events(
     chunks: AsyncIterator[bytes], completion: Completion
 ) -> AsyncIterator[bytes]:
-    """Every event is passed on, so that no field is lost and the client never times out."""
-    ending = b""
+    """Every event is passed on, so that no field is lost and a client sees that work goes on."""
+    reader, ending = _Reader(), b""
+    ready: list[bytes | Json] = []
+
+    async def flush() -> bytes:
+        await completion.put_back()
+        sent = b"".join(each if isinstance(each, bytes) else _event(each) for each in ready)
+        ready.clear()
+        return sent
+
     try:
-        with reaching():
-            async for others, data in _events(chunks):
-                if data.strip() == _DONE:
-                    ending = b"data: " + _DONE + b"\n\n"
-                    continue  # read to the end, or the connection cannot be used again
-                body = upstream_object(data) if data.strip() else None
-                # A client stops at an error, so what is held goes out first.
-                if body and body.get("error") and (rest := await completion.rest()):
-                    yield _event(rest)
-                yield others + (b"\n" if body is None else _event(await completion.chunk(body)))
+        async for arrived in _arrivals(chunks):
+            for others, data in reader.events(arrived):
+                if data == b"[DONE]":  # the rest is read, so that the connection can be used again
+                    ending = b"data: [DONE]\n\n"
+                elif not data:
+                    ready.append(others + b"\n")
+                else:
+                    completion.take(body := upstream_object(data))
+                    # A client stops at an error, so what is held goes out first.
+                    ready += [*(completion.close() if body.get("error") else ()), others, body]
+            yield await flush()
     except Exception as error:
         ending = ending or _event(error_body(str(as_refusal(error))))
-    if rest := await completion.rest():
-        yield _event(rest)
-    yield ending
+    ready += [*completion.close(), ending]
+    yield await flush()
 
 
 def upstream_object(data: bytes) -> Json:
@@ -41,46 +50,68 @@ def upstream_object(data: bytes) -> Json:
         raise Refusal(502, "the upstream's reply is not a chat completion in JSON") from None
 
 
-def _event(body: Json) -> bytes:
-    return b"data: " + to_json(body) + b"\n\n"
-
-
-async def _events(chunks: AsyncIterator[bytes]) -> AsyncIterator[tuple[bytes, bytes]]:
-    """Each event's comments and names, and its data."""
-    others, data = bytearray(), bytearray()
-    async for line in _lines(chunks):
-        if line.startswith(b"data:"):
-            data += line.removeprefix(b"data:") + b"\n"
-        elif line.startswith((b":", b"event:", b"id:", b"retry:")):
-            others += line + b"\n"
-        elif line.strip():
-            raise Refusal(502, "the upstream's reply is not a stream of events")
-        elif others or data:
-            yield bytes(others), bytes(data)
-            others, data = bytearray(), bytearray()
-        _require_small(data, others)
-
-
-async def _lines(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-    """httpx's own would also break at U+2028, which JSON may hold. The last line is blank."""
-    line = bytearray()
-    async for chunk in chunks:
-        *ended, rest = chunk.split(b"\n")
-        for ending in ended:
-            yield bytes(line + ending).removesuffix(b"\r")
-            line.clear()
-        line += rest
-        _require_small(line)
-    yield bytes(line)
-    yield b""
-
-
 async def read_whole(chunks: AsyncIterator[bytes]) -> bytes:
     body = bytearray()
     async for chunk in chunks:
         body += chunk
         _require_small(body)
     return bytes(body)
+
+
+def _event(body: Json) -> bytes:
+    return b"data: " + to_json(body) + b"\n\n"
+
+
+async def _arrivals(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    """All that has come since the last time, so that one check serves a whole backlog."""
+    queue: asyncio.Queue[bytes | None] = asyncio.Queue(_MOST_AHEAD)
+
+    async def read_ahead() -> Exception | None:
+        failure = None
+        try:
+            with reaching():
+                async for chunk in chunks:
+                    await queue.put(chunk)
+            await queue.put(b"\n\n")  # a last event may lack its blank line
+        except Exception as error:
+            failure = error
+        await queue.put(None)
+        return failure
+
+    reading = asyncio.create_task(read_ahead())
+    try:
+        arrived: list[bytes | None] = []
+        while None not in arrived:
+            arrived = [await queue.get(), *(queue.get_nowait() for _ in range(queue.qsize()))]
+            yield b"".join(filter(None, arrived))
+        if failure := await reading:
+            raise failure
+    finally:
+        reading.cancel()
+
+
+class _Reader:
+    """httpx's own lines would also break at U+2028, which JSON may hold."""
+
+    def __init__(self) -> None:
+        self._line, self._others, self._data = bytearray(), bytearray(), bytearray()
+
+    def events(self, more: bytes) -> Iterator[tuple[bytes, bytes]]:
+        """Each complete event's comments and names, and its data."""
+        *ended, rest = more.split(b"\n")
+        for ending in ended:
+            line, self._line = (self._line + ending).strip(), bytearray()
+            if line.startswith(b"data:"):
+                self._data += line.removeprefix(b"data:") + b"\n"
+            elif line.startswith((b":", b"event:", b"id:", b"retry:")):
+                self._others += line + b"\n"
+            elif line:
+                raise Refusal(502, "the upstream's reply is not a stream of events")
+            elif self._others or self._data:
+                yield bytes(self._others), bytes(self._data.strip())
+                self._others, self._data = bytearray(), bytearray()
+        self._line += rest
+        _require_small(self._line, self._others, self._data)
 
 
 def _require_small(*held: bytearray) -> None:

@@ -29,8 +29,11 @@ class Pieces:
         self.length += len(rest)
         self._line.append(rest)
 
-    def text(self, end: int | None = None) -> str:
-        return self._text.getvalue()[:end]
+    def close(self) -> None:
+        self.cut = self.length
+
+    def text(self) -> str:
+        return self._text.getvalue()
 
     def _read(self, line: str) -> None:
         if not line.strip():

@@ -12,17 +12,18 @@ from claimground.server.service import Service, Task
 
 Mode = Literal["annotate", "fix", "refuse"]
 
-_FREE = 4000  # characters, up to which every piece is checked as it ends
+_FREE = 1200  # characters, up to which every piece is checked as it ends
 
 
 class Release:
-    """Each piece is checked with all the text before it, as it would be in the whole answer."""
+    """A piece is checked with all the text before it, and with all that has come after it."""
 
     def __init__(self, service: Service, mode: Mode, task: Task) -> None:
         """`task` is the check to make, less its text."""
         self._service, self._mode, self._task = service, mode, task
         self._changes: list[Change] = []
         self._released = 0
+        self._checked = "", Report()
         self._is_stopped = False
         self.pieces = Pieces()
         self.report = Report()
@@ -33,24 +34,27 @@ class Release:
     def is_altered(self) -> bool:
         return self.is_refused or bool(self._changes)
 
-    async def advance(self) -> str:
-        """The complete pieces that were not yet sent. After a doubt, the rest waits for the end."""
-        if self._is_stopped or not self._is_due():
+    async def advance(self, cut: int) -> str:
+        """What is unsent up to a piece's end. After a doubt, the rest waits for `finish`."""
+        if self._is_stopped or not self._is_due(cut):
             return ""
-        text, start = self.pieces.text(self.pieces.cut), self._released
-        report = await self._check(text)
-        self._is_stopped = bool(report.error or (self._mode == "refuse" and report.flags))
+        text, report = await self._covering(cut)
+        span = range(self._released, cut)
+        piece = Report(tuple(claim for claim in report.claims if claim.span[0] in span))
+        self._is_stopped = bool(report.error or (self._mode == "refuse" and piece.flags))
         if self._is_stopped:
             return ""
-        self.report = Report(tuple(each for each in report.claims if each.span[0] >= start))
-        return self._release(text, report)
+        self.report = piece
+        changes = [each for each in _repairs(report) if each.span[0] in span]
+        return self._release(text[:cut], changes)
 
     async def finish(self) -> str:
         """The rest of the answer, or the notice that takes its place."""
-        text = self.pieces.text()
-        self.report = report = await self._check(text) if text else Report()
+        text, report = await self._covering(self.pieces.length)
+        self.report = report
+        changes = [each for each in _repairs(report) if each.span[0] >= self._released]
         self.is_refused = self._mode == "refuse" and bool(report.error or report.flags)
-        rest = self._notice(text) if self.is_refused else self._release(text, report)
+        rest = self._notice(text) if self.is_refused else self._release(text, changes)
         if self._mode == "fix" and (sent := applied(text, self._changes)) != report.repaired:
             remaining = (await self._check(sent, repairs=False)).flags if text else ()
             self.report = replace(
@@ -81,12 +85,20 @@ class Release:
         original = {"original": self.pieces.text()} if self._changes else {}
         return {**self.report.to_dict(), "mode": self._mode, "outcome": self.outcome, **original}
 
-    def _is_due(self) -> bool:
+    def _is_due(self, cut: int) -> bool:
         """Pieces grow with the text, which keeps the total work linear in its length."""
-        new = self.pieces.cut - self._released
+        new = cut - self._released
         if self._service.uses_documents(self._task):
             return new > self._released / 2
-        return new > max(0, self._released + len(self._task.question or "") - _FREE) / 8
+        read_again = self._released + len(self._task.question or "") / 4  # prose is quick
+        return new > max(0, read_again - _FREE) / 8
+
+    async def _covering(self, end: int) -> tuple[str, Report]:
+        """A checked text that reaches `end`: the last one, or else all that is complete."""
+        if len(self._checked[0]) < end:
+            text = self.pieces.text()[: self.pieces.cut]
+            self._checked = text, await self._check(text)
+        return self._checked
 
     async def _check(self, text: str, *, repairs: bool = True) -> Report:
         task = self._task._replace(text=text, repairs=repairs and self._mode == "fix")
@@ -98,11 +110,8 @@ class Release:
             return replace(report, error=f"the answer was not fully checked: {missed.reason}")
         return report
 
-    def _release(self, text: str, report: Report) -> str:
+    def _release(self, text: str, changes: list[Change]) -> str:
         start, self._released = self._released, len(text)
-        if report.repaired is None:
-            return text[start:]
-        changes = [each for each in changes_in(report) if each.span[0] >= start]
         piece = applied(text, changes, start)
         if changes and _is_json(text) and not _is_json(piece):
             return text
@@ -111,6 +120,10 @@ class Release:
 
     def _notice(self, text: str) -> str:
         return json.dumps({"refusal": self.notice}) if _is_json(text) else self.notice
+
+
+def _repairs(report: Report) -> list[Change]:
+    return [] if report.repaired is None else changes_in(report)
 
 
 def _is_json(text: str) -> bool:
