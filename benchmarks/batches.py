@@ -25,7 +25,7 @@ import psutil
 from claimground.facts.pack import nuclides
 from claimground.facts.pack.files import mapped
 
-SIZES = {"workers": 30_000, "ray": 60_000, "long": 1_000_000}
+SIZES = {"workers": 40_000, "ray": 70_000, "long": 1_000_000}
 ON_COMPOUNDS = [
     "The molecular formula of {name} is {formula}.",
     "**{name}** ({formula}) was dosed at {number} mg/kg for {count} days.",
@@ -63,7 +63,7 @@ def answers(count):
         return template.format(**facts, **figures, nuclide=nuclide, half_life=half_life)
 
     for number in range(count):
-        templates = [chance.choice(ON_COMPOUNDS), *chance.sample(OTHERS, chance.randint(0, 3))]
+        templates = [chance.choice(ON_COMPOUNDS), *chance.sample(OTHERS, chance.randint(0, 1))]
         text = "\n\n".join([*map(sentence, templates), f"This is note {number}."])
         yield {"id": number, "answer": text, "model": chance.choice("ABC")}
 

@@ -51,7 +51,7 @@ def test_by_default_only_long_work_starts_processes():
 def test_an_exception_comes_after_the_results_before_it(workers):
     for make_worker, source in [
         (lambda: lambda n: 60 // n, range(60, -60, -1)),
-        (lambda: abs, (60 // n for n in range(60, -60, -1))),
+        (lambda: abs, (60 // each for each in range(60, -60, -1))),
     ]:
         results = []
         with pytest.raises(ZeroDivisionError):

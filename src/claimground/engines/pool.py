@@ -36,7 +36,7 @@ class _Process:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**limit_threads(threads), **os.environ, "PYTHONPATH": path},
-            start_new_session=True,  # out of reach of Ctrl-C
+            process_group=0,  # out of reach of Ctrl-C
         )
         assert self._child.stdout and self._child.stdin
         self._channel = Channel(self._child.stdout, self._child.stdin)
