@@ -104,12 +104,15 @@ def writing(path: Path | None) -> Iterator[BinaryIO]:
         return
     target = path.resolve()
     is_special = target.exists() and not target.is_file()
-    draft = target if is_special else target.with_name(f".{target.name}.{os.getpid()}.part")
+    draft = target if is_special else target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")
     try:
         with draft.open("wb") as stream:
             if target.is_file():
                 draft.chmod(target.stat().st_mode)
             yield stream
+            if not is_special:  # or a power cut could leave the new name on an empty file
+                stream.flush()
+                os.fsync(stream.fileno())
         if not is_special:
             draft.replace(target)
     except OSError as error:

@@ -11,7 +11,7 @@ from claimground.cli import output
 from claimground.cli.output import Format, FormatOption
 from claimground.errors import InputError
 from claimground.facts.sources.imported import store
-from claimground.render.terminal import printable
+from claimground.render.terminal import counted, printable
 
 if TYPE_CHECKING:
     from claimground.tables import Summary
@@ -71,20 +71,16 @@ def _assignment(option: str) -> tuple[str, str]:
 
 
 def _described(summary: "Summary") -> list[str]:
-    records = _counted(sum(kind.records for kind in summary.kinds.values()), "record")
+    records = counted(sum(kind.records for kind in summary.kinds.values()), "record")
     verb = "replaced" if summary.replaced else "imported"
     lines = [
-        f"{verb} the table {summary.name}: {records} on {_counted(summary.subjects, 'subject')}"
+        f"{verb} the table {summary.name}: {records} on {counted(summary.subjects, 'subject')}"
     ]
     for name, kind in summary.kinds.items():
         line = f"  {name}: {kind.records:,}" + f" in {', '.join(kind.units)}" * bool(kind.units)
         line += f" ({', '.join(kind.frames)})" * bool(kind.frames)
         lines.append(line + ", a new kind" * kind.is_new)
     return lines + list(summary.notes)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def remove_table(name: Annotated[str, typer.Argument(help="As `refs list` shows it.")]) -> None:
