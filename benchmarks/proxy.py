@@ -1,9 +1,9 @@
-"""Measure `claimground serve` in fix mode, with facts only, before an upstream that takes 100 ms.
+"""Measure `claimground serve`, with facts only, before an upstream that takes 100 ms.
 
-    python benchmarks/proxy.py [--requests 10000] [--clients 64] [--pairs 100] [--doors]
+    python benchmarks/proxy.py [--requests 10000] [--clients 64] [--pairs 50] [--doors]
 
-Overhead: one client asks the upstream and the proxy in turn. Load: many clients, every other one
-streaming. Each answer holds its request's number and a wrong value made from it, so that a reply
+Overhead: one client asks the upstream and the proxy in turn. Load: many clients in fix mode, every
+other one streaming. Each answer holds its request's number and a wrong value made from it, so that a reply
 or a report which reaches the wrong client shows. `--doors` times each way in, by size of text.
 """
 
@@ -32,7 +32,7 @@ DELAY = 0.1
 
 
 def answer_to(number):
-    return f"Reply {number}.\n\n{EXAMPLE}\nThe molar mass of aspirin is {200 + number} g/mol."
+    return f"Reply {number}.\n\n{EXAMPLE}\nTritium has a half-life of {200 + number} years."
 
 
 def request_for(text, *, stream=False, delay=DELAY):
@@ -64,13 +64,13 @@ def run_upstream(listener):
 
 
 @contextmanager
-def servers():
+def servers(mode):
     """The upstream's address, the proxy's, and the proxy's process."""
     listener = socket.create_server(("127.0.0.1", 0))
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     Process(target=run_upstream, args=[listener], daemon=True).start()
     direct = f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
-    command = [*COMMAND, "serve", "--port", "0", "--mode", "fix", "--upstream", direct]
+    command = [*COMMAND, "serve", "--port", "0", "--mode", mode, "--upstream", direct]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as proxy:
         try:
             address = re.search(r"http://\S+", proxy.stderr.readline())[0]
@@ -96,7 +96,7 @@ async def milliseconds(call):
     return 1000 * (time.perf_counter() - started)
 
 
-async def overhead(direct, proxy, pairs):
+async def overhead(mode, direct, proxy, pairs):
     async with httpx.AsyncClient() as client:
         for stream in (False, True):
             times = {direct: [], proxy: []}
@@ -106,7 +106,7 @@ async def overhead(direct, proxy, pairs):
                     taken.append(await milliseconds(ask(client, base, request)))
             bare, through = map(median, times.values())
             print(
-                f"{'streamed' if stream else 'whole'}: median {bare:.1f} ms direct and "
+                f"{mode}, {'streamed' if stream else 'whole'}: median {bare:.1f} ms direct and "
                 f"{through:.1f} ms through the proxy, which adds {through - bare:.1f} ms "
                 f"(95th percentile {quantiles(times[proxy], n=20)[-1]:.1f} ms)"
             )
@@ -126,8 +126,8 @@ async def load(proxy, process, clients, requests):
                 except Exception as error:
                     errors.append(error)
                     continue
-                expected = f"Reply {number}.\n\n{mended}\nThe molar mass of aspirin is 180"
-                if not text.startswith(expected) or stated != f"{200 + number} g/mol":
+                expected = f"Reply {number}.\n\n{mended}\nTritium has a half-life of 12"
+                if not text.startswith(expected) or stated != f"{200 + number} years":
                     mixed.append(number)
                 if number % max(1, requests // 10) == 0:
                     memory.append(f"{process.memory_info().rss / 1e6:.0f}")
@@ -169,11 +169,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--requests", type=int, default=10_000)
     parser.add_argument("--clients", type=int, default=64)
-    parser.add_argument("--pairs", type=int, default=100)
+    parser.add_argument("--pairs", type=int, default=50)
     parser.add_argument("--doors", action="store_true")
     options = parser.parse_args()
-    with servers() as (direct, proxy, process):
+    for mode in [] if options.doors else ["annotate", "fix"]:
+        with servers(mode) as (direct, proxy, _):
+            asyncio.run(overhead(mode, direct, proxy, options.pairs))
+    with servers("fix") as (_, proxy, process):
         if options.doors:
             sys.exit(asyncio.run(doors(proxy)))
-        asyncio.run(overhead(direct, proxy, options.pairs))
         sys.exit(not asyncio.run(load(proxy, process, options.clients, options.requests)))

@@ -183,8 +183,8 @@ def test_other_routes_pass_through_and_say_so(clients, upstream):
         clients["refuse"].responses.create(model="m", input="Hello")
 
 
-@pytest.mark.parametrize("path", ["%2e%2e/admin", "models/%2e%2e/%2e%2e/admin", "/admin"])
-def test_a_path_cannot_leave_the_upstreams_base(clients, upstream, path):
+@pytest.mark.parametrize("path", ["%2e%2e/admin", "models/%2e%2e/%2e%2e/admin", "/admin", "check/"])
+def test_only_known_paths_reach_the_upstream(clients, upstream, path):
     upstream.seen = None
     assert httpx.get(f"{clients['annotate'].base_url}{path}").status_code == 404
     assert upstream.seen is None
@@ -257,6 +257,7 @@ def test_refuse_stops_at_the_first_flag(ask):
     steps = [*tokens(f"Hello.\n\n{WRONG}\n\nBye."), chunk(finish="stop"), "[DONE]"]
     for step in steps[:-2]:
         step["choices"][0]["logprobs"] = {"content": [{"token": "spelt", "logprob": 0}]}
+        step["choices"][0]["message"] = {"content": "spelt"}
     chunks = list(ask("refuse", steps))
     first, notice = pieces(chunks)
     assert first == "Hello.\n\n"
@@ -306,6 +307,7 @@ def test_choices_reasoning_tool_calls_and_usage_in_a_stream(ask):
     [
         ([{"error": {"message": "no credit"}, "choices": []}], "no credit"),
         ([chunk(finish="length"), {"error": {"message": "no credit"}}, "[DONE]"], "no credit"),
+        ([{**chunk("", "error"), "error": {"message": "no credit"}}], "no credit"),
         ([None], "upstream"),
         ([b"data: {broken\n\n"], "not a chat completion"),
     ],

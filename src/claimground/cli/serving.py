@@ -52,7 +52,7 @@ def serve(
         address = f"http://{f'[{host}]' if ':' in host else host}:{bound.getsockname()[1]}"
         typer.echo(f"claimground: review page and API at {address}", err=True)
         if behind:
-            typer.echo(f"claimground: base_url {address}/v1 will {mode} {behind}", err=True)
+            typer.echo(f"claimground: proxy at {address}/v1 ({mode} mode) for {behind}", err=True)
         run(app, bound)
 
 

@@ -16,7 +16,7 @@ Role = Literal["prose", "heading", "table", "code", "gap"]
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _HEADING = re.compile(r" {0,3}#{1,6} +(?=\S)")
 _ROW = re.compile(r" *\|.*\| *$")
-_RULE = re.compile(r"[-|: ]+")
+_RULE = re.compile(r"[|: ]*--[-|: ]*")
 _CELL = re.compile(r"(?<=\|)[^|]*(?=\|)")
 _STYLED = re.compile(r"(\*\*|`)(?=\S)([^*`]+)\1")
 _STYLES = {"**": "b", "`": "code"}

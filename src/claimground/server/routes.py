@@ -21,7 +21,7 @@ def api_routes(service: Service) -> APIRouter:
         asked = _text_request(read_object(await request.body()))
         report = await service.report(Task(asked.text, asked.question, asked.contexts, repairs))
         service.metrics.count_claims(report)
-        return reply(replace(report, id=asked.id).to_dict())
+        return await service.quick.run(lambda: reply(replace(report, id=asked.id).to_dict()))
 
     @router.post("/v1/check", **described(TextRequest, schemas.ReportReply))
     async def check(request: Request) -> Response:

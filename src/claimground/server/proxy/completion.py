@@ -42,6 +42,8 @@ class Completion:
         for choice in _objects(chunk.get("choices")):
             index = given if isinstance(given := choice.get("index"), int) else 0
             self._take(chunk, index, choice, "delta", is_last=bool(choice.get("finish_reason")))
+            if isinstance(choice.get("message"), dict):  # some servers add the whole text so far
+                _put_text(choice["message"], "")
             self._last = chunk
 
     def close(self) -> list[Json]:
@@ -94,7 +96,7 @@ class Completion:
 class _Choice:
     def __init__(self, release: Release) -> None:
         self.release = release
-        self._logprobs: list[Any] = []
+        self._logprobs: Json = {}
         self._passed_on: set[str] = set()
 
     def take_from(self, choice: Json, message: Json) -> None:
@@ -105,13 +107,14 @@ class _Choice:
         self._passed_on.update(name for name in _PASSED_ON if message.get(name))
         logprobs = choice.get("logprobs")
         if isinstance(logprobs, dict) and isinstance(logprobs.get("content"), list):
-            self._logprobs += logprobs["content"]
-            logprobs["content"] = []
+            tokens = self._logprobs.get("content", [])
+            tokens += logprobs["content"]
+            self._logprobs, logprobs["content"] = {**logprobs, "content": tokens}, []
 
     async def finish(self, choice: Json, message: Json) -> None:
         _put_text(message, await self.release.finish())
         if self._logprobs and not self.release.is_altered:
-            choice["logprobs"] = {**(choice.get("logprobs") or {}), "content": self._logprobs}
+            choice["logprobs"] = self._logprobs
         if self.release.is_refused:
             message["refusal"] = self.release.notice
             if "tool_calls" not in self._passed_on:

@@ -20,10 +20,9 @@ async def checked_events(
     ready: list[bytes | Json] = []
 
     async def flush() -> bytes:
+        batch, ready[:] = ready[:], []  # should the next step fail, none of it is sent
         await completion.put_back()
-        sent = b"".join(each if isinstance(each, bytes) else _event(each) for each in ready)
-        ready.clear()
-        return sent
+        return b"".join(each if isinstance(each, bytes) else _event(each) for each in batch)
 
     try:
         async for arrived in _arrivals(chunks):
@@ -33,9 +32,10 @@ async def checked_events(
                 elif not data:
                     ready.append(others + b"\n")
                 else:
-                    completion.take(body := upstream_object(data))
-                    # A client stops at an error, so what is held goes out first.
-                    ready += [*(completion.close() if body.get("error") else ()), others, body]
+                    if (body := upstream_object(data)).get("error"):
+                        ready += completion.close()  # a client reads no further than an error
+                    completion.take(body)
+                    ready += [others, body]
             yield await flush()
     except Exception as error:
         ending = ending or _event(error_body(str(as_refusal(error))))

@@ -19,9 +19,11 @@ from claimground.server.schemas import validated
 from claimground.server.service import Service, Task
 from claimground.server.wire import read_object, reply, to_json
 
-_PATH = re.compile(r"(?:\w[\w.:@+~-]*(?:/|\Z))+", re.ASCII)  # no dot segment can climb out
+_PATH = re.compile(r"(?:[\w@~][\w.:@+~-]{0,300}(?:/|\Z)){1,9}", re.ASCII)  # so no ".." climbs out
 _OWN = ("check", "fix", "search")
-_WRITES_TEXT = ("chat", "completions", "messages", "responses")
+# Only known routes are passed on, or a mistyped /v1/check would send its text to the upstream.
+_PASSED = ("audio", "embeddings", "files", "images", "models", "moderations", "vector_stores")
+_WRITES_TEXT = ("batches", "chat", "completions", "conversations", "messages", "responses")
 
 
 class Options(BaseModel):
@@ -69,9 +71,10 @@ def proxy_routes(service: Service, upstream: Upstream | None, mode: Mode) -> API
     async def other(request: Request, path: str) -> Response:
         if path in _OWN:
             raise Refusal(405, f"/v1/{path} takes POST", {"Allow": "POST"})
-        if len(path) > 1000 or not _PATH.fullmatch(path):
+        group = path.partition("/")[0]
+        if group not in _PASSED + _WRITES_TEXT or not _PATH.fullmatch(path):
             raise Refusal(404, "there is no such route")
-        if mode != "annotate" and path.lower().partition("/")[0] in _WRITES_TEXT:
+        if mode != "annotate" and group in _WRITES_TEXT:
             raise Refusal(400, f"in {mode} mode, answers come only from /v1/chat/completions")
         return _Relayed(_given(upstream), path, request, await request.body(), _unchecked)
 
