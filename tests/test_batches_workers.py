@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
 
 import psutil
@@ -50,7 +51,7 @@ def test_by_default_only_long_work_starts_processes():
 @pytest.mark.parametrize("workers", [None, 2])
 def test_an_exception_comes_after_the_results_before_it(workers):
     for make_worker, source in [
-        (lambda: lambda n: 60 // n, range(60, -60, -1)),
+        (lambda: lambda item: 60 // item, range(60, -60, -1)),
         (lambda: abs, (60 // each for each in range(60, -60, -1))),
     ]:
         results = []
@@ -67,6 +68,17 @@ def test_an_item_that_kills_every_worker_costs_only_itself():
     assert list(results) == [*range(30), -30, *range(31, 50)]
     with pytest.raises(Unavailable, match="keep dying"):
         list(ordered_map(make_worker, [30], workers=2))
+
+
+def test_work_that_cannot_travel_stays_here_unless_workers_were_asked_for():
+    lock = threading.Lock()
+
+    def make_worker():
+        return lambda n: time.sleep(0.35 * (n < 3)) or lock.locked()
+
+    assert list(ordered_map(make_worker, range(50))) == [False] * 50
+    with pytest.raises(InputError, match="use workers=1"):
+        list(ordered_map(make_worker, range(50), workers=2))
 
 
 def test_workers_share_the_cores_among_their_threads(monkeypatch):

@@ -14,7 +14,7 @@ from claimground.errors import InputError
 from claimground.files import read_text
 
 FILE = Path("claimground-waivers.toml")
-_VERSION = 1
+_VERSION = "1"
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +59,8 @@ def read_waivers(path: Path) -> tuple[Waiver, ...]:
         content = tomllib.loads(read_text(path).content)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"cannot read {path}: it is not valid TOML: {error}") from None
-    if (version := content.pop("version", _VERSION)) != _VERSION:
-        raise InputError(f"{path} has version {version!r}, which needs a newer claimground")
+    if (version := str(content.pop("version", _VERSION))) != _VERSION:
+        raise InputError(f"{path} has version {version}, which needs a newer claimground")
     entries = content.pop("waiver", [])
     if content or not isinstance(entries, list):
         raise InputError(f"cannot read {path}: each waiver must stand under a line [[waiver]]")

@@ -7,6 +7,8 @@ from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
+from claimground.errors import InputError
+
 Work = Callable[[Any], Any]
 
 KEEP_DYING = "the worker processes keep dying; if memory is short, use fewer workers"
@@ -41,6 +43,16 @@ def apply(work: Work, items: Chunk) -> Chunk:
     if results.failure:  # a traceback does not pickle
         results.failure.add_note("".join(traceback.format_tb(results.failure.__traceback__)))
     return results
+
+
+def pickled(value: Any) -> bytes:
+    """Lambdas and the classes of the user's script too, which a worker could not import."""
+    import cloudpickle
+
+    try:
+        return bytes(cloudpickle.dumps(value))
+    except (pickle.PicklingError, TypeError) as error:
+        raise InputError(f"this cannot be sent to a worker, so use workers=1: {error}") from None
 
 
 def unpickled(recipe: bytes) -> Work:

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-from claimground.engines.chunks import Work, take
+from claimground.engines.chunks import Work, pickled, take
+from claimground.errors import InputError
 
 _ALONE_SECONDS = 1.0
 _ALONE_ITEMS = 3  # the first alone says little, as it loads what the others need
@@ -18,14 +20,16 @@ def map_locally(
     workers: int | None,
     if_fatal: Work | None,
 ) -> Iterator[Any]:
+    recipe = None
     if workers in (None, 1):
         work = make_worker()
         if workers is None:
-            rest = yield from _begin_alone(work, items)
-            if rest is None:
+            if (rest := (yield from _begin_alone(work, items))) is None:
                 return
-            items, workers = rest, _affordable()
-        if workers == 1:
+            items = rest
+            with suppress(InputError):  # what cannot travel stays here, as nobody asked for workers
+                recipe, workers = pickled(make_worker), _affordable()
+        if workers in (None, 1):
             yield from (work(item) for item in items)
             return
         del work
@@ -34,7 +38,8 @@ def map_locally(
     from claimground.engines.pool import Pool
 
     assert workers
-    yield from Pool(make_worker, workers, max(1, cpu_count() // workers), if_fatal).map(items)
+    threads = max(1, cpu_count() // workers)
+    yield from Pool(recipe or pickled(make_worker), workers, threads, if_fatal).map(items)
 
 
 def _begin_alone(work: Work, items: Iterator[Any]) -> Generator[Any, None, Iterator[Any] | None]:
@@ -46,6 +51,7 @@ def _begin_alone(work: Work, items: Iterator[Any]) -> Generator[Any, None, Itera
         seconds = time.perf_counter() - started
         yield result
         spent += seconds
+        # The mean of about the last 50 items, the first of all left out.
         recent += (seconds - recent) / min(done - 1, 50) if done > 1 else 0.0
         if spent >= _ALONE_SECONDS and done >= _ALONE_ITEMS:
             # Each worker would first have to load all that this process has loaded.

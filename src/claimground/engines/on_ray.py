@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any
 
-import cloudpickle
-
 from claimground.engines.chunks import (
     KEEP_DYING,
     Chunk,
     Work,
     apply,
     limit_threads,
+    pickled,
     take,
     unpickled,
 )
@@ -46,7 +45,7 @@ class _Actor:
 def map_on_ray(
     make_worker: Callable[[], Work], items: Iterator[Any], workers: int | None
 ) -> Iterator[Any]:
-    recipe = cloudpickle.dumps(make_worker)
+    recipe = pickled(make_worker)
     with ray_session(workers):
         import ray
 
@@ -79,7 +78,7 @@ def _windows(items: Iterator[Any], actors: int) -> Iterator[list[Any]]:
 def _block(number: int, chunk: Chunk) -> Any:
     import pyarrow
 
-    content = pyarrow.array([pickle.dumps(chunk)], pyarrow.large_binary())
+    content = pyarrow.array([pickled(chunk)], pyarrow.large_binary())
     return pyarrow.table({"number": [number], "chunk": content})
 
 

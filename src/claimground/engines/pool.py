@@ -10,15 +10,13 @@ import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
-import cloudpickle
-
 from claimground.engines import parent
-from claimground.engines.chunks import KEEP_DYING, Chunk, Work, limit_threads, take
+from claimground.engines.chunks import KEEP_DYING, Chunk, Work, limit_threads, pickled, take
 from claimground.engines.worker import BROKEN, WORK, Channel
 from claimground.errors import Unavailable
 
@@ -63,10 +61,8 @@ class _Process:
 
 
 class Pool:
-    def __init__(
-        self, make_worker: Callable[[], Work], size: int, threads: int, if_fatal: Work | None
-    ) -> None:
-        self._recipe = cloudpickle.dumps(make_worker)
+    def __init__(self, recipe: bytes, size: int, threads: int, if_fatal: Work | None) -> None:
+        self._recipe = recipe
         self._size, self._threads, self._if_fatal = size, threads, if_fatal
         self._chunk_size = 1
         self._processes: dict[int, _Process] = {}
@@ -93,7 +89,7 @@ class Pool:
             drivers.shutdown(wait=False, cancel_futures=True)
 
     def _run(self, items: Chunk) -> Chunk:
-        content = pickle.dumps(items)
+        content = pickled(items)
         for _ in range(_TRIES):
             process = self._own_process()
             try:

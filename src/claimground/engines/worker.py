@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from typing import IO
 
 from claimground.engines import parent
-from claimground.engines.chunks import apply, unpickled
+from claimground.engines.chunks import apply, pickled, unpickled
 
 WORK = 0
 """The ticket of chunks and their results. Any other is that of a thread's call to the parent."""
@@ -60,7 +60,7 @@ def main() -> None:
         items = pickle.loads(exchange(WORK, reply))
         started = time.perf_counter()
         results = apply(work, items)
-        reply = pickle.dumps((results, time.perf_counter() - started))
+        reply = pickled((results, time.perf_counter() - started))
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ def _width(text: str) -> int:
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def title_of(kind: str, subject: str | None) -> str:
@@ -187,30 +187,27 @@ class Tally:
             counts[claim.verdict.value] += 1
             counts["waived"] += claim.waived is not None
             counts["fixed"] += report.repaired is not None and claim.correction is not None
-            if isinstance(claim, StatementClaim) and claim.causal:
-                counts[f"causal {claim.verdict}"] += 1
+        for prefix, part in (("all ", report), ("causal ", report.causal)):
+            counts[prefix + "checked"] += len(part.checked)
+            counts[prefix + "supported"] += part.supported
+            counts[prefix + "half credits"] += round(2 * (part.trust or 0) * len(part.checked))
 
-    def _share(self, prefix: str = "") -> tuple[float, int, int]:
-        """Trust, supported claims and checked claims."""
-        counts = {each: self.counts[prefix + each] for each in Verdict if each != "unchecked"}
-        credit = sum(_alone(verdict) * count for verdict, count in counts.items())
-        checked = sum(counts.values())
-        return credit / (checked or 1), counts[Verdict.SUPPORTED], checked
+    def _trust(self, prefix: str) -> str:
+        return f"{self.counts[prefix + 'half credits'] / 2 / self.counts[prefix + 'checked']:.2f}"
 
     def __str__(self) -> str:
         counts = self.counts
-        verdicts = ", ".join(f"{counts[each]} {each}" for each in Verdict if counts[each])
+        verdicts = ", ".join(f"{counts[each]:,} {each}" for each in Verdict if counts[each])
         claims = counted(sum(counts[each] for each in Verdict), "claim")
         parts = [f"{claims}: {verdicts}" if verdicts else "no claims found"]
-        trust, _, checked = self._share()
         if self.noun:
             parts.insert(0, counted(counts["reports"], self.noun))
-        elif checked:
-            parts.append(f"trust {trust:.2f}")
-        trust, supported, checked = self._share("causal ")
-        if checked:
-            parts.append(f"causal correctness {trust:.2f} ({supported} supported of {checked})")
-        parts += [f"{counts[each]} {each}" for each in ("waived", "fixed") if counts[each]]
+        elif counts["all checked"]:
+            parts.append(f"trust {self._trust('all ')}")
+        if checked := counts["causal checked"]:
+            share = f"{counts['causal supported']} supported of {checked}"
+            parts.append(f"causal correctness {self._trust('causal ')} ({share})")
+        parts += [f"{counts[each]:,} {each}" for each in ("waived", "fixed") if counts[each]]
         if unexamined := counts["unexamined"]:
             parts.append(
                 f"{counted(unexamined, 'other quantity', 'other quantities')} not examined"
@@ -218,11 +215,3 @@ class Tally:
         if counts["broken"]:
             parts.append(counted(counts["broken"], f"broken {self.noun}"))
         return "; ".join(parts)
-
-
-def _alone(verdict: Verdict) -> float:
-    """The trust of a report that has one claim."""
-    return Report((Claim("", None, (0, 0), "", verdict, ""),)).trust or 0.0
-
-
-_count, _title = counted, title_of
