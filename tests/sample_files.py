@@ -1,7 +1,9 @@
 """Small PDF and DOCX files, written by the libraries that users' files come from."""
 
 import docx
+from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Paragraph, SimpleDocTemplate, Spacer, Table
 
 
 def write_pdf(path, *pages, footer=None, **options):
@@ -19,6 +21,29 @@ def write_pdf(path, *pages, footer=None, **options):
             canvas.drawString(72, 30, footer.format(number + 10))
         canvas.showPage()
     canvas.save()
+    return path
+
+
+def write_flowing_pdf(path, *parts, widths=None, header=1, cells=2, upright="TOP", spans=()):
+    """A part is a paragraph, or a table whose cells wrap. Alignments are 0, 1, 2 from the left."""
+    story = []
+    for part in parts:
+        if isinstance(part, list):
+            data = [
+                [
+                    Paragraph(
+                        text, ParagraphStyle("", alignment=column and (cells if at else header))
+                    )
+                    for column, text in enumerate(row)
+                ]
+                for at, row in enumerate(part)
+            ]
+            style = [("VALIGN", (0, 0), (-1, -1), upright), *(("SPAN", *each) for each in spans)]
+            story.append(Table(data, widths, style=style))
+        else:
+            story.append(Paragraph(part))
+        story.append(Spacer(1, 8))
+    SimpleDocTemplate(str(path)).build(story)
     return path
 
 

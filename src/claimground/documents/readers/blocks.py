@@ -8,7 +8,14 @@ from enum import Enum, auto
 _UNSEEN = re.compile(
     "\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff\ud800-\udfff]"
 )
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_PLAIN = {
+    **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
+    # The Symbol font's signs, as Word and its PDFs code them.
+    **{
+        0xF000 + code: sign
+        for code, sign in zip(b"-m\xa3\xb0\xb1\xb3\xb4\xbb", "−µ≤°±≥×≈", strict=True)
+    },
+}
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 CAPTION = re.compile(
     r"(?:Table|TABLE|Exhibit) [A-Za-z]?\d[\w.-]*(?: [Pp]art \d+)?(?:[.:]| [-–—]| (?=[A-Z]))"
@@ -51,7 +58,7 @@ class Unreadable(Exception):
 
 def tidy(text: str) -> str:
     """One line, without ligatures or characters that do not print."""
-    spaced = " ".join(_UNSEEN.sub("", text).translate(_LIGATURES).split())
+    spaced = " ".join(_UNSEEN.sub("", text).translate(_PLAIN).split())
     return unicodedata.normalize("NFC", spaced)
 
 

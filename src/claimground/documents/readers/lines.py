@@ -2,13 +2,22 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from claimground.documents.readers.blocks import tidy
 
 _PAGE_NUMBER = re.compile(r"(?<![\w.,$])\d{1,4}(?![\w%]|[.,]\d)")
 _COLUMN_GAP = re.compile(r"\s*\t\s*| {3,}|(?<![.!?:]) {2}")
 ENDS_SENTENCE = re.compile(r"[.!?:。][\"'”’)\]]*$")
+
+
+class Cell(NamedTuple):
+    """Words with no wide gap between them."""
+
+    left: float
+    right: float
+    text: str
 
 
 @dataclass(slots=True, eq=False)
@@ -21,10 +30,17 @@ class Line:
     in_margin: bool = False
     size: float = 0
     is_bold: bool = False
+    depth: float = 0
+    """How far down the page it lies, in the unit of `size`, or else in lines."""
+    placed: list[Cell] = field(default_factory=list)
     text: str = ""
 
     def __post_init__(self) -> None:
         self.text = tidy(self.raw)
+
+    @property
+    def em(self) -> float:
+        return self.size or 1
 
     @property
     def cells(self) -> list[str]:

@@ -5,10 +5,11 @@ from collections import Counter
 from itertools import groupby, pairwise
 
 from claimground.documents.readers.blocks import CAPTION, Block, Document, Kind, tidy
-from claimground.documents.readers.columns import carried_header, heads_columns, table_rows
 from claimground.documents.readers.dates import dateline
 from claimground.documents.readers.hyphens import Mender
 from claimground.documents.readers.lines import ENDS_SENTENCE, Line, strip_margins
+from claimground.documents.readers.tables.aligned import aligned_rows
+from claimground.documents.readers.tables.counted import carried_header, heads_columns, table_rows
 from claimground.documents.sentences import sentences
 
 _BULLET = re.compile(r"[•▪◦●■‣\uf0a7\uf0b7] ?|[-*–] ")
@@ -27,9 +28,11 @@ def from_pages(name: str, pages: list[list[Line]], *, is_paged: bool) -> Documen
                 line.in_margin = False
     labels = strip_margins(pages)
     empty = [page for page, lines in enumerate(pages, 1) if not lines and is_paged]
+    aligned = aligned_rows(pages)
     for before, lines in pairwise(pages):
-        lines[:0] = carried_header(before, lines)
-    reader = _PageReader(pages)
+        if lines and lines[0] not in aligned:
+            lines[:0] = carried_header(before, lines)
+    reader = _PageReader(pages, aligned)
     for page, lines in enumerate(pages, 1):
         reader.read(lines, page if is_paged else None)
     title = _title(next(filter(None, pages), []))
@@ -66,8 +69,9 @@ def _could_open(line: Line) -> bool:
 
 
 class _PageReader:
-    def __init__(self, pages: list[list[Line]]) -> None:
+    def __init__(self, pages: list[list[Line]], aligned: dict[Line, str]) -> None:
         self.blocks: list[Block] = []
+        self._aligned, self._in_contents = aligned, False
         every = [line for lines in pages for line in lines]
         self._mender = Mender("\n".join(line.raw.strip() for line in every))
         sizes = Counter(
@@ -79,9 +83,8 @@ class _PageReader:
         self._last: Line | None = None  # of the page before, if it may run on
 
     def read(self, lines: list[Line], page: int | None) -> None:
-        if any(line.text.lower() in ("contents", "table of contents") for line in lines):
-            lines = [line for line in lines if not _CONTENTS_ENTRY.search(line.text)]
-        rows = table_rows(lines)
+        lines = self._without_contents(lines)
+        rows = self._rows(lines)
         captions = [at for at, line in enumerate(lines) if CAPTION.match(line.text)]
         blocks: list[Block] = []
         for in_table, group in groupby(range(len(lines)), key=lambda at: at in rows):
@@ -95,7 +98,7 @@ class _PageReader:
                 blocks += self._prose(
                     _without_axes(prose) if page else prose, places[-1] + 1 in rows
                 )
-        is_table_page = len(captions) == 1 and page is not None and 3 * len(rows) > len(lines)
+        is_table_page = page is not None and _is_one_table(lines, len(rows), captions)
         is_aside = is_table_page or (page is not None and _is_charts(lines, rows))
         for block in blocks:
             block.page, block.is_aside = page, is_aside
@@ -106,6 +109,24 @@ class _PageReader:
         self._run_on(blocks)
         self.blocks += [block for block in blocks if block.text]
         self._last = lines[-1] if lines and len(lines) - 1 not in rows else None
+
+    def _without_contents(self, lines: list[Line]) -> list[Line]:
+        others = [line for line in lines if not _CONTENTS_ENTRY.search(line.text)]
+        is_headed = any(line.text.lower() in ("contents", "table of contents") for line in lines)
+        self._in_contents = is_headed or (self._in_contents and 2 * len(others) < len(lines))
+        return others if self._in_contents else lines
+
+    def _rows(self, lines: list[Line]) -> dict[int, str]:
+        """Where the columns' places do not settle a table, its figures are counted."""
+        rows: dict[int, str] = {}
+        for is_aligned, group in groupby(range(len(lines)), lambda at: lines[at] in self._aligned):
+            places = list(group)
+            if is_aligned:
+                rows |= {at: self._aligned[lines[at]] for at in places}
+            else:
+                found = table_rows([lines[at] for at in places])
+                rows |= {places[at]: text for at, text in found.items()}
+        return rows
 
     def _run_on(self, blocks: list[Block]) -> None:
         """A sentence that crosses a page is kept whole, on the page where it starts."""
@@ -172,6 +193,15 @@ def _continues(above: Line, line: Line, width: int) -> bool:
         return False
     room_used = len(above.text) + len(line.text.split()[0])
     return room_used > max(30, (0.92 if has_ended else 0.75) * width)
+
+
+def _is_one_table(lines: list[Line], rows: int, captions: list[int]) -> bool:
+    """A table with its notes, under a caption that tops the page."""
+    if len(captions) != 1 or 3 * rows <= len(lines):
+        return False
+    caption = lines[captions[0]]
+    others = sum(line.depth < caption.depth or line.size > caption.size for line in lines)
+    return not caption.size or others < 2
 
 
 def _is_charts(lines: list[Line], rows: dict[int, str]) -> bool:

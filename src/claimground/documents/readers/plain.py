@@ -3,9 +3,11 @@
 import re
 
 from claimground.documents.readers.blocks import Document
-from claimground.documents.readers.lines import Line
+from claimground.documents.readers.lines import Cell, Line
 from claimground.documents.readers.pages import from_pages
 
+_CELL = re.compile(r"\S+(?: \S+)*")
+_TAB = 1000
 _RULE = re.compile(r"[-=_*~+| ]{3,}")
 
 
@@ -17,14 +19,22 @@ def read_plain(name: str, text: str) -> Document:
 
 def _lines(page: str) -> list[Line]:
     lines, is_apart = [], False
-    for raw in page.splitlines():
+    for depth, raw in enumerate(page.splitlines()):
         indent = len(raw.expandtabs()) - len(raw.expandtabs().lstrip())
-        line = Line(
-            raw.strip(" |").replace("|", "\t") if raw.count("|") > 1 else raw, indent, is_apart
-        )
+        if raw.count("|") > 1:
+            raw = raw.strip().removeprefix("|").replace("|", "\t")
+        line = Line(raw, indent, is_apart, depth=depth, placed=_placed(raw))
         is_apart = not line.text
         if line.text and not _RULE.fullmatch(line.text):
             lines.append(line)
     for line in (*lines[:1], *lines[-1:]):
         line.in_margin = True
     return lines
+
+
+def _placed(raw: str) -> list[Cell]:
+    """Tabs count the columns. Without them, the characters line up."""
+    if "\t" in raw:
+        parts = enumerate(map(str.strip, raw.split("\t")))
+        return [Cell(at * _TAB, at * _TAB + 1, part) for at, part in parts if part]
+    return [Cell(*found.span(), found[0]) for found in _CELL.finditer(raw)]

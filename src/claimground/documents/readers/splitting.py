@@ -11,16 +11,16 @@ from claimground.documents.sentences import sentences
 PASSAGE_CHARACTERS = 1000
 TABLE_CHARACTERS = 300
 """Each row is about something else, so few of them can share a vector."""
+_LONGEST_LABEL = 500
+"""Of a title, heading or caption, which each of its passages repeats."""
 
 
 def passages_of(document: Document) -> list[Passage]:
-    passages = []
+    passages, title = [], document.title[:_LONGEST_LABEL]
     for (headings, page, is_table), run in groupby(_placed(document.blocks), lambda item: item[0]):
         label = document.page_labels.get(page or 0)
         passages += [
-            Passage(
-                document.name, text, page, label, headings, document.title, document.date, is_table
-            )
+            Passage(document.name, text, page, label, headings, title, document.date, is_table)
             for text in _packed([text for _, text in run], is_table)
         ]
     return passages
@@ -29,14 +29,14 @@ def passages_of(document: Document) -> list[Passage]:
 def _placed(blocks: list[Block]) -> Iterator[tuple[tuple[tuple[str, ...], int | None, bool], str]]:
     path: list[Block] = []
     for block, after in zip(blocks, [*blocks[1:], None], strict=True):
-        if block.kind is Kind.HEADING:
+        if block.kind is Kind.HEADING and len(block.text) <= _LONGEST_LABEL:
             path = [heading for heading in path if heading.level < block.level]
             if after and (after.kind is not Kind.HEADING or after.level > block.level):
                 path.append(block)
                 continue
             # A heading over nothing is kept as text: it may be a statement set large.
         above = [] if block.is_aside else [heading.text for heading in path]
-        headings = (*above, *filter(None, [block.caption]))
+        headings = (*above, *filter(None, [block.caption[:_LONGEST_LABEL]]))
         yield (headings, block.page, block.kind is Kind.ROW), block.text
 
 

@@ -7,16 +7,21 @@ from typing import Any
 from claimground.documents.models import require
 from claimground.documents.readers.blocks import Block, Document, Kind, Unreadable, raised, tidy
 from claimground.documents.readers.dates import date_in
-from claimground.documents.readers.grids import caption_before, grid_blocks, span
+from claimground.documents.readers.tables.grids import caption_before, grid_blocks, span
 
 _UNREAD = (
     "head, script, style, noscript, template, svg, nav, select, button, del, s, strike, [hidden], "
-    "[role=navigation], [style*='display:none'], [style*='display: none']"
+    "[role=navigation], [style*='display:none' i], [style*='display: none' i]"
 )
-_INLINE = frozenset(
-    "a abbr b bdi bdo big cite code data dfn em font i img ins kbd label mark nobr o:p q samp "
-    "small span strong sub sup time tt u var wbr".split()
+_RAISED = "sup, span[style*='vertical-align:super' i], span[style*='vertical-align: super' i]"
+# As in a browser, any other element runs on in its line, as a filing's tagged figures do.
+_BLOCKS = frozenset(
+    """address article aside blockquote body br caption center dd details dialog div dl dt fieldset
+    figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu ol
+    option p pre section summary table tbody td tfoot th thead tr ul""".split()
 )
+_MOST_DEPTH = 500
+_MOST_MARKDOWN_DEPTH = 100
 _MOST_COLUMNS = 500
 _DATE_NAME = re.compile(
     r"^(?:dc\.|dcterms\.|citation_(?:publication_)?)?date$|published|issued", re.I
@@ -30,8 +35,11 @@ def read_markdown(name: str, text: str) -> Document:
     fields = dict(
         re.findall(r"^(title|date): *[\"']?(.*?)[\"']? *$", front[1] if front else "", re.M)
     )
-    parser = require("markdown_it").MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    document = read_html(name, parser.render(text[front.end() if front else 0 :]))
+    parser = require("markdown_it").MarkdownIt("commonmark", {"maxNesting": _MOST_MARKDOWN_DEPTH})
+    tokens = parser.enable(["table", "strikethrough"]).parse(text[front.end() if front else 0 :])
+    if any(token.level + 1 >= _MOST_MARKDOWN_DEPTH for token in tokens):  # it drops what is deeper
+        raise Unreadable(f"its markup is nested over the limit of {_MOST_MARKDOWN_DEPTH} levels")
+    document = read_html(name, parser.renderer.render(tokens, parser.options, {}))
     document.title = tidy(fields.get("title", "")) or document.title
     document.date = date_in(fields.get("date", ""))
     return document
@@ -52,13 +60,22 @@ def read_html(name: str, markup: bytes | str) -> Document:
         for meta in page.find_all("meta")
         if _DATE_NAME.search(meta.get("name") or meta.get("property") or "")
     ]
+    _limit_depth(page)
     for element in page.select(_UNREAD):
         element.extract()
-    for element in page.find_all("sup"):
+    for element in page.select(_RAISED):
         element.string = raised(element.get_text())
     blocks: list[Block] = []
     _read(page, Kind.PARAGRAPH, blocks)
     return Document(name, blocks, title, next(filter(None, dates), None))
+
+
+def _limit_depth(page: Any) -> None:
+    level = [page]
+    for _ in range(_MOST_DEPTH):
+        level = [child for element in level for child in element.contents if child.name]
+    if level:
+        raise Unreadable(f"its markup is nested over the limit of {_MOST_DEPTH} levels")
 
 
 def _read(element: Any, kind: Kind, blocks: list[Block]) -> None:
@@ -85,7 +102,9 @@ def _read(element: Any, kind: Kind, blocks: list[Block]) -> None:
 
 
 def _is_inline(element: Any) -> bool:
-    return element.name in _INLINE and all(each.name in _INLINE for each in element.find_all())
+    return element.name not in _BLOCKS and all(
+        each.name not in _BLOCKS for each in element.descendants
+    )
 
 
 def _flat(element: Any) -> str:

@@ -8,13 +8,14 @@ from typing import Any
 
 from claimground.documents.models import require
 from claimground.documents.readers.blocks import Block, Document, Kind, Unreadable, raised, tidy
-from claimground.documents.readers.grids import caption_before, grid_blocks, span
+from claimground.documents.readers.tables.grids import caption_before, grid_blocks, span
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _MARKS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 _UNREAD = {"del", "moveFrom", "Fallback", "txbxContent", "pPr"}
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_MOST_UNPACKED_BYTES = 1_000_000_000
+_MOST_GROWTH = 100_000_000
+"""Pictures are packed already, so this is about the size of the markup."""
 
 
 def read_word(name: str, data: bytes) -> tuple[Document, str]:
@@ -24,8 +25,8 @@ def read_word(name: str, data: bytes) -> tuple[Document, str]:
         raise Unreadable("it is encrypted or in Word's old format; save it as a plain .docx")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > _MOST_UNPACKED_BYTES:
-                raise Unreadable("it unpacks to over the limit of 1 GB")
+            if sum(part.file_size for part in archive.infolist()) > len(data) + _MOST_GROWTH:
+                raise Unreadable("it unpacks to over the limit of 100 MB more than its size")
             notes = [
                 etree.fromstring(archive.read(part), etree.XMLParser(resolve_entities=False))
                 for part in ("word/footnotes.xml", "word/endnotes.xml")
@@ -74,12 +75,17 @@ def _text(paragraph: Any) -> str:
         if all(
             _setting(run, f"rPr/{mark}") in (None, "0", "false") for mark in ("strike", "vanish")
         ):
-            text = "".join(
-                part.text or "" if _tag(part) == "t" else _MARKS.get(_tag(part), "") for part in run
-            )
-            is_raised = _setting(run, "rPr/vertAlign") == "superscript"
-            pieces.append(raised(text) if is_raised else text)
+            text, role = "".join(map(_written, run)), _tag(run.getparent())
+            is_raised = role == "sup" or _setting(run, "rPr/vertAlign") == "superscript"
+            opens_divisor = role == "den" and run.getparent().find(run.tag) is run
+            pieces.append("/" * opens_divisor + (raised(text) if is_raised else text))
     return tidy("".join(pieces))
+
+
+def _written(part: Any) -> str:
+    if _tag(part) == "sym" and re.fullmatch("[0-9A-Fa-f]{4}", code := part.get(f"{_W}char", "")):
+        return chr(int(code, 16))
+    return part.text or "" if _tag(part) == "t" else _MARKS.get(_tag(part), "")
 
 
 def _blocks(parent: Any, styles: dict[str, str]) -> list[Block]:

@@ -121,7 +121,9 @@ class Seeds:
         places = slice(None) if self._allowed.all() else np.flatnonzero(self._allowed)
         estimates = self._index.vectors.estimates(self._vector)[places]
         scores = self._fused(places, np.maximum(0, estimates) / max(1, estimates.max()))
-        chosen = np.array(sorted({*highest(scores, count).tolist(), *highest(estimates, count // 4).tolist()}))
+        chosen = np.array(
+            sorted({*highest(scores, count).tolist(), *highest(estimates, count // 4).tolist()})
+        )
         return chosen if isinstance(places, slice) else places[chosen]
 
     def _similarities(self, places: Places) -> Scores:

@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 
-from claimground.documents.readers.blocks import CAPTION, Block, Kind
+from claimground.documents.readers.blocks import CAPTION, Block, Kind, Unreadable
 
 _FIGURE = re.compile(r"[-+−–(]?[$€£]?(?!(?:19|20)\d\d$)\d[\d,.]* ?%?\)?")
+_OPENERS, _CLOSERS = ("$", "€", "£"), (")", "%", ")%", "%)")
+_LONGEST_SECTION = 200
+_MOST_REPEATS = 100
 
 
 def row_text(labels: Sequence[str], header: Sequence[str], cells: Sequence[str]) -> str:
@@ -42,13 +46,37 @@ def grid_blocks(grid: list[list[str]], caption: str = "", marked: int = 0) -> li
     header = [
         " ".join(dict.fromkeys(filter(None, column))) for column in zip(*grid[:depth], strict=False)
     ]
+    _limit_repeats(grid, header)
     blocks, section = [], ""
     for row in grid[depth:]:
-        if len(row) > 1 and len(set(row)) == 1 and not _FIGURE.fullmatch(row[0]):
+        is_merged = len(row) > 1 and len(set(row)) == 1 and not _FIGURE.fullmatch(row[0])
+        if is_merged and len(row[0]) < _LONGEST_SECTION:
             section = row[0]
-        text = row[0] if row[0] == section else row_text([section], header, row)
+        text = row[0] if is_merged else row_text([section], *_joined(header, row))
         blocks.append(Block(Kind.ROW, text, caption=caption))
     return blocks
+
+
+def _joined(header: list[str], row: list[str]) -> tuple[list[str], list[str]]:
+    """Accounts give a figure's sign and bracket cells of their own, under one merged header."""
+    names: list[str] = []
+    cells: list[str] = []
+    for name, cell in zip_longest(header, row, fillvalue=""):
+        is_one = cells and name in (names[-1], "") and (cell in _CLOSERS or cells[-1] in _OPENERS)
+        if is_one:
+            cells[-1] += cell
+        elif cell and not (cells and name and (name, cell) == (names[-1], cells[-1])):
+            names.append(name)
+            cells.append(cell)
+    return names, cells
+
+
+def _limit_repeats(grid: list[list[str]], header: list[str]) -> None:
+    """Each row repeats the header and the merged cells, which could fill any memory."""
+    cells = [cell for row in grid for cell in row]
+    written = sum(map(len, cells)) + len(grid) * sum(map(len, header))
+    if written > _MOST_REPEATS * (sum(map(len, set(cells))) + 10 * len(cells)):
+        raise Unreadable(f"a table in it repeats its text over the limit of {_MOST_REPEATS} times")
 
 
 def span(setting: object, least: int = 1) -> int:

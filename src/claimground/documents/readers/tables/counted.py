@@ -1,4 +1,4 @@
-"""Tables among lines of text, where only spacing and figures show the columns.
+"""Tables among lines of text whose columns do not line up, or are joined by dots.
 
 A header is given to a row only if it has exactly as many names as the row has figures.
 """
@@ -8,11 +8,11 @@ from collections import Counter
 from itertools import groupby
 
 from claimground.documents.readers.dates import MONTH
-from claimground.documents.readers.grids import row_text
 from claimground.documents.readers.lines import ENDS_SENTENCE, Line
+from claimground.documents.readers.tables.grids import row_text
 
 _FIGURE = re.compile(r"[-+−–(]?[$€£]?-?(?:\d[\d,]*(?:\.\d+)?|\.\d+)%?\)?|[-–—]{1,2}|NA|[Nn]/[Aa]")
-_LEADER = re.compile(r"[.…]{3,}|(?:\. ){3,}")
+LEADER = re.compile(r"[.…]{3,}|(?:\. ){3,}")
 _YEAR = r"(?:19|20)\d\d"
 _PART = rf"(?:[QH][1-4]|[1-4][QH]|{MONTH})"
 _PERIOD = re.compile(
@@ -35,13 +35,13 @@ def _periods(text: str) -> tuple[str, list[str]]:
     return text.strip(), dated if 2 * len(dated) == len(periods) else periods
 
 
-def _is_period_header(line: Line) -> bool:
+def is_period_header(line: Line) -> bool:
     return len(_periods(line.text)[1]) > 1
 
 
 def heads_columns(line: Line, after: Line | None) -> bool:
     has_row = after is not None and len(line.cells) == len(after.cells) > 2
-    return has_row or _is_period_header(line)
+    return has_row or is_period_header(line)
 
 
 def _with_years(periods: list[str], lines: list[Line]) -> list[str]:
@@ -64,7 +64,7 @@ def _with_years(periods: list[str], lines: list[Line]) -> list[str]:
 
 def _split(line: Line) -> tuple[str, list[str]]:
     """A line's label, and the figures that end it."""
-    words = _LEADER.sub(" \0 ", line.text).split()
+    words = LEADER.sub(" \0 ", line.text).split()
     count = next((n for n, word in enumerate(words[::-1]) if not _FIGURE.fullmatch(word)), None)
     cut = 0 if count is None else len(words) - count
     return " ".join(word for word in words[:cut] if word != "\0"), words[cut:]
@@ -74,7 +74,7 @@ def _figure_runs(lines: list[Line]) -> list[list[int]]:
     runs: list[list[int]] = [[]]
     for at, line in enumerate(lines):
         label, figures = _split(line)
-        if _is_period_header(line):
+        if is_period_header(line):
             runs.append([])
         elif _DATE_END.search(line.text):
             continue
@@ -96,12 +96,12 @@ def _header(lines: list[Line], first: int, width: int) -> tuple[int, str, list[s
         corner, periods = _periods(line.text)
         if len(periods) == width:
             return at, corner, _with_years(periods, lines)
-        if ENDS_SENTENCE.search(line.text):
+        if ENDS_SENTENCE.search(line.text) or line.cells == periods:
             break
         if len(line.cells) in (width, width + 1) and len(_split(line)[1]) < width:
             return at, " ".join(line.cells[:-width]), line.cells[-width:]
-        if len(line.cells) > width and line.cells[-width:] == periods[-width:]:
-            return at, " ".join(line.cells[:-width]), line.cells[-width:]
+        if len(line.cells) == width + 1 and line.cells[1:] == periods[-width:]:
+            return at, line.cells[0], line.cells[1:]
     return None
 
 
@@ -112,30 +112,39 @@ def _figure_table(lines: list[Line], run: list[int]) -> dict[int, str]:
         return {}
     start, corner, names = header or (run[0] - 1, "", [])
     rows = {start: corner} if header else {}
-    sections: list[tuple[Line, str, bool]] = []  # each with its label, and whether it is a row
-    carried, places = "", set(run)
+    sections, carried, places = Sections(), "", set(run)
     for at in range(start + 1, run[-1] + 1):
         line, is_row = lines[at], at in places
         label, figures = _split(line) if is_row else (line.text, [])
         if len(figures) > width and label:  # the label itself ends in a number
             label, figures = " ".join([label, *figures[:-width]]), figures[-width:]
         label, carried, rows[at] = f"{carried} {label}".strip(), "", ""
-        if not is_row and (label.count("(") > label.count(")") or _runs_on(lines[at + 1])):
+        if not is_row and (label.count("(") > label.count(")") or runs_on(lines[at + 1].text)):
             carried = label
             continue
-        while sections and not _is_under(line, is_row, sections[-1][0], sections[-1][2]):
-            sections.pop()
-        path = [*(name for _, name, _ in sections), label]
+        path = sections.path(line, label, is_row)
         if is_row:
             rows[at] = row_text(path, names if len(figures) == width else [], figures)
-        sections.append((line, label, is_row))
         if not is_row and at + 1 not in places and lines[at + 1].indent <= line.indent:
             rows[at] = label
     return rows
 
 
-def _runs_on(line: Line) -> bool:
-    return line.text[0].islower() or line.text[0] == "("
+def runs_on(text: str) -> bool:
+    return text[:1].islower() or text[:1] == "("
+
+
+class Sections:
+    """The labels that a table's rows stand under, as their indents show."""
+
+    def __init__(self) -> None:
+        self._open: list[tuple[Line, str, bool]] = []
+
+    def path(self, line: Line, label: str, is_row: bool) -> list[str]:
+        while self._open and not _is_under(line, is_row, self._open[-1][0], self._open[-1][2]):
+            self._open.pop()
+        self._open.append((line, label, is_row))
+        return [name for _, name, _ in self._open]
 
 
 def _is_under(line: Line, is_row: bool, other: Line, other_is_row: bool) -> bool:
@@ -158,7 +167,7 @@ def _spaced_table(grid: list[list[str]]) -> list[str]:
 def carried_header(before: list[Line], lines: list[Line]) -> list[Line]:
     """The header of a table that runs on from the page before without repeating it."""
     runs = _figure_runs(before)
-    if not (runs and lines) or runs[-1][-1] != len(before) - 1 or _is_period_header(lines[0]):
+    if not (runs and lines) or runs[-1][-1] != len(before) - 1 or is_period_header(lines[0]):
         return []
     width = len(_split(before[-1])[1])
     header = _header(before, runs[-1][0], width)

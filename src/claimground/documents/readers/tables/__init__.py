@@ -1,0 +1,1 @@
+"""Tables, written as rows that stand alone."""
