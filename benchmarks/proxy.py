@@ -1,10 +1,10 @@
 """Measure `claimground serve`, with facts only, before an upstream that takes 100 ms.
 
-    python benchmarks/proxy.py [--requests 10000] [--clients 64] [--pairs 50] [--doors]
+    python benchmarks/proxy.py [--requests 10000] [--clients 64] [--pairs 50]
 
 Overhead: one client asks the upstream and the proxy in turn. Load: many clients in fix mode, every
-other one streaming. Each answer holds its request's number and a wrong value made from it, so that a reply
-or a report which reaches the wrong client shows. `--doors` times each way in, by size of text.
+other one streaming. Each answer holds its request's number and a wrong value made from it, so that
+a reply or a report which reaches the wrong client shows.
 """
 
 import argparse
@@ -35,9 +35,9 @@ def answer_to(number):
     return f"Reply {number}.\n\n{EXAMPLE}\nTritium has a half-life of {200 + number} years."
 
 
-def request_for(text, *, stream=False, delay=DELAY):
+def request_for(text, *, stream):
     question = {"role": "user", "content": "Give me some quick facts."}
-    return {"messages": [question], "stream": stream, "say": text, "delay": delay}
+    return {"messages": [question], "stream": stream, "say": text}
 
 
 async def upstream(scope, receive, send):
@@ -46,7 +46,7 @@ async def upstream(scope, receive, send):
         message = await receive()
         body += message["body"]
     asked = json.loads(body)
-    await asyncio.sleep(asked["delay"])
+    await asyncio.sleep(DELAY)
     text, form = asked["say"], b"application/json"
     reply = json.dumps({"choices": [{"index": 0, "message": {"content": text}}]})
     if asked["stream"]:
@@ -144,38 +144,14 @@ async def load(proxy, process, clients, requests):
     return not (errors or mixed)
 
 
-async def doors(proxy):
-    from mcp import Client, StdioServerParameters
-
-    tools = StdioServerParameters(command=sys.executable, args=[*COMMAND[1:], "mcp"])
-    async with httpx.AsyncClient(timeout=120) as client, Client(tools) as mcp:
-        ways = {
-            "library check": lambda text: asyncio.to_thread(claimground.check, text),
-            "library fix": lambda text: asyncio.to_thread(claimground.fix, text),
-            "HTTP check": lambda text: client.post(f"{proxy}/check", json={"text": text}),
-            "HTTP fix": lambda text: client.post(f"{proxy}/fix", json={"text": text}),
-            "MCP fix": lambda text: mcp.call_tool("fix", {"text": text}),
-            "proxy": lambda text: ask(client, proxy, request_for(text, delay=0)),
-            "streamed": lambda text: ask(client, proxy, request_for(text, delay=0, stream=True)),
-        }
-        texts = [f"{EXAMPLE}\n" * copies for copies in (1, 10, 300)]
-        print(f"{'best ms, by characters':24}", *(f"{len(text):9,}" for text in texts))
-        for name, way in ways.items():
-            best = [min([await milliseconds(way(text)) for _ in range(3)]) for text in texts]
-            print(f"{name:24}", *(f"{each:9.1f}" for each in best))
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--requests", type=int, default=10_000)
     parser.add_argument("--clients", type=int, default=64)
     parser.add_argument("--pairs", type=int, default=50)
-    parser.add_argument("--doors", action="store_true")
     options = parser.parse_args()
-    for mode in [] if options.doors else ["annotate", "fix"]:
+    for mode in ("annotate", "fix"):
         with servers(mode) as (direct, proxy, _):
             asyncio.run(overhead(mode, direct, proxy, options.pairs))
     with servers("fix") as (_, proxy, process):
-        if options.doors:
-            sys.exit(asyncio.run(doors(proxy)))
         sys.exit(not asyncio.run(load(proxy, process, options.clients, options.requests)))

@@ -20,12 +20,11 @@ class TextRequest(BaseModel):
     )
     text: str
     question: str | None = Field(None, description="What the text answers.")
-    contexts: list[str] | None = Field(None, description="The passages that its writer saw.")
+    contexts: list[str] | str | None = Field(None, description="The passages that its writer saw.")
     id: str | int | None = Field(None, description="Given back in the report.")
 
 
 class SearchRequest(BaseModel):
-    model_config = ConfigDict(strict=True)
     query: str
     k: int = Field(8, ge=1, le=MOST_PASSAGES, description="How many passages.")
 
