@@ -44,8 +44,8 @@ def test_a_killed_import_leaves_the_old_table_or_the_new(home, tmp_path):
         time.sleep(whole * chance.uniform(0.6, 1.05))
         process.kill()
         process.wait()
-        assert (now := stored()) in (last, celsius)
-        last = now
+        before, last = last, stored()
+        assert last in (before, celsius)
     assert importing(table(tmp_path, 200)).wait() == 0
     assert stored() == 200
 

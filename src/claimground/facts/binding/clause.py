@@ -11,6 +11,9 @@ from claimground.text.units import read_unit, unit_of
 
 AMBIENT = (unit_of("K").dimension, unit_of("Pa").dimension)
 _ROOM = (298, 298.15)  # kelvins, as in ΔH_f,298
+_FORMS = frozenset(["state", "form", "phase", "structure"])
+_IN_UNITS = frozenset(["/", "·", "per", "kj", "da", "degrees", "°"])
+_LONGEST_UNIT = 6  # tokens
 _MOST_ADJECTIVES = 3
 
 
@@ -101,6 +104,8 @@ class _Walk:
 
     def _word(self, position: int, word: str) -> int | Stop:
         tokens, clause = self.tokens, self.clause
+        if word == "its" and tokens.word(position - 1) == "in" and _FORMS & set(clause.links):
+            return position  # "X in its ground state"
         if self._points_back(position):
             return self._pronoun(position)
         if word in (",", ";") and (resumed := self._aside(position)) >= 0:
@@ -119,7 +124,12 @@ class _Walk:
             return self._equation(position) if word in words.EQUALS else position
         if word in words.CLAUSE_OPENERS:
             joins_properties = word == "and" and clause.cue >= 0 and tokens.at(position - 1).facets
-            return position if joins_properties else Stop.START
+            joins_conditions = word == "and" and all(
+                self._is_condition(position + side) for side in (-1, 1)
+            )
+            return position if joins_properties or joins_conditions else Stop.START
+        if (asked_in := self._unit_phrase(position)) >= 0:
+            return asked_in
         if (described := self._described(position)) >= 0:
             return described + 1
         ends_key = clause.links == [":"] and tokens.at(position - 1).cues(self.kind)
@@ -205,6 +215,18 @@ class _Walk:
             last = tokens.before(last)
         return -1
 
+    def _unit_phrase(self, last: int) -> int:
+        """Where the "in g/mol" of "the mass of X in g/mol is" starts, or -1."""
+        if not words.COPULAS & set(self.clause.links[-2:]):
+            return -1
+        for position in range(last, last - _LONGEST_UNIT, -1):
+            word = self.tokens.word(position)
+            if word == "in" and position < last:
+                return position
+            if not (word in _IN_UNITS or (word and read_unit(word, 0))):
+                break
+        return -1
+
     def _described(self, noun: int) -> int:
         """The X of "X, a beta source with a half-life of", or -1."""
         tokens, clause = self.tokens, self.clause
@@ -234,7 +256,7 @@ class _Walk:
 
     def _is_condition(self, position: int) -> bool:
         """The temperature of "at 25 °C", or the year of "CODATA 2022"."""
-        quantity = self.tokens[position].quantity
+        quantity = self.tokens.at(position).quantity
         if not quantity:
             return False
         if quantity.unit is None:
