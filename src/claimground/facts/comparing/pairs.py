@@ -23,7 +23,7 @@ from claimground.facts.kind import Kind
 from claimground.text.layout import Role
 from claimground.text.plain import Span
 
-_BETWEEN = (words.LINKS - {",", ":", "than", *OPPOSITES}) | {"somewhat"}
+_BETWEEN = words.LINKS - {",", ":", "than", *OPPOSITES}
 _BEFORE_CLAUSE = frozenset(
     ". , : — so that therefore thus hence but while whereas because since".split()
 )

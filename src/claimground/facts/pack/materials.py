@@ -1,6 +1,5 @@
 """Solids by formula and phases by name. Each table is lines of a key and JSON, sorted by key."""
 
-import json
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple
 
 from claimground.facts.chemistry.formulas import Counts, parse, reduced
 from claimground.facts.pack import manifest
-from claimground.facts.pack.files import document, mapped
+from claimground.facts.pack.files import document, filed_under, mapped
 
 DATA = Path(__file__).parent / "materials_data"
 INDEX = "index.json"
@@ -150,17 +149,7 @@ def tables() -> tuple[manifest.Table, ...]:
 
 
 def _find(table: str, key: str) -> Any:
-    """Bisects the table's lines."""
-    data, wanted = mapped(f"{table}.tsv", DATA), key.encode(errors="replace")
-    low, high = 0, len(data)
-    while low < high:
-        begin = data.rfind(b"\n", low, (low + high) // 2) + 1 or low
-        end = data.find(b"\n", begin)
-        found, _, row = data[begin:end].partition(b"\t")
-        if found == wanted:
-            return json.loads(row)
-        low, high = (end + 1, high) if found < wanted else (low, begin)
-    return None
+    return filed_under(key, mapped(f"{table}.tsv", DATA))
 
 
 def _phase(row: Any) -> Phase:

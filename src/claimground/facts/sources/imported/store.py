@@ -7,13 +7,13 @@ are `topic TAB key TAB json`, sorted, so that a look-up bisects the bytes and pa
 import hashlib
 import json
 import re
-from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from claimground.errors import InputError
+from claimground.facts.pack.files import filed_under
 from claimground.files import reading, writing
 from claimground.home import data_dir
 
@@ -56,16 +56,7 @@ class Table:
         self.label = label._replace(definitions=[Definition(*each) for each in label.definitions])
 
     def find(self, topic: str, key: str) -> Sequence[Any]:
-        lines, wanted = self._lines, f"{topic}\t{key}\t".encode(errors="replace")
-
-        def head(at: int) -> bytes:
-            start = lines.rfind(b"\n", 0, at) + 1
-            return lines[start : start + len(wanted)]
-
-        start = bisect_left(range(len(lines)), wanted, key=head)
-        if not lines.startswith(wanted, start):
-            return ()
-        return list(json.loads(lines[start + len(wanted) : lines.index(b"\n", start)]))
+        return filed_under(f"{topic}\t{key}", self._lines) or ()
 
 
 def table_names() -> list[str]:
