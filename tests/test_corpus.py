@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import pickle
 from pathlib import Path
 
@@ -134,6 +135,23 @@ def test_only_what_changed_is_indexed_again(corpus, reports):
     changes = Corpus(corpus.location).index(reports)
     assert (changes.added, changes.updated, changes.unchanged) == ([], [new], [old])
     assert texts(corpus) == ["Brent averages $74.", "March 2022\nBrent averages $105."]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+def test_a_linked_folder_is_read_once(corpus, reports, tmp_path):
+    (tmp_path / "outside").mkdir()
+    (tmp_path / "outside/note.md").write_text("Coal fell.")
+    for name, target in {"more": "outside", "latest": "in/2024", "2024/up": "in"}.items():
+        (reports / name).symlink_to(tmp_path / target)
+    assert corpus.index(reports).added == [str(reports / "more/note.md")]
+
+
+def test_a_corpus_may_lie_among_its_documents(reports):
+    Corpus(reports).index(reports)
+    changes = Corpus(reports).index(reports)
+    assert (len(changes.unchanged), changes.ignored) == (2, [])
+    with pytest.raises(InputError, match="is part of the corpus"):
+        Corpus(reports).export(reports / "corpus.json")
 
 
 def test_nothing_is_dropped_unasked(corpus, reports):

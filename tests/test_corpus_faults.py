@@ -107,7 +107,7 @@ def test_a_full_disk_leaves_the_last_good_corpus(corpus, notes, room):
     (stored,) = corpus.glob("*.sqlite")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     most = stored.stat().st_size if room is None else room
-    with pytest.raises(InputError, match="cannot write the corpus"):
+    with pytest.raises(InputError, match=r"cannot (write|use) the corpus"):
         resource.setrlimit(resource.RLIMIT_FSIZE, (most, limits[1]))
         try:
             Corpus(corpus).index(notes)

@@ -2,6 +2,7 @@
 
 import sys
 import textwrap
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -31,6 +32,7 @@ Folder = Annotated[
     str, typer.Option("--corpus", metavar="DIR", help="The corpus's folder, or s3://bucket/path.")
 ]
 _MOST_NAMED = 5
+_SECONDS_BETWEEN_NOTES = 5
 
 
 class GraphFormat(StrEnum):
@@ -119,7 +121,7 @@ def _report(changes: "Changes") -> None:
 
 @contextmanager
 def _progress() -> Iterator["Progress"]:
-    """Bars on a terminal; elsewhere a line for every tenth of a long task."""
+    """Bars on a terminal; elsewhere a line now and then during a long task."""
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import Progress
@@ -132,10 +134,12 @@ def _progress() -> Iterator["Progress"]:
                 yield from items
                 return
             bar = bars.add_task(escape(printable(task)), total=len(items))
+            shown_at = time.monotonic()
             for done, item in enumerate(items, 1):
                 yield item
                 bars.advance(bar)
-                if bars.disable and done % max(100, len(items) // 10) == 0:
+                if bars.disable and time.monotonic() - shown_at > _SECONDS_BETWEEN_NOTES:
+                    shown_at = time.monotonic()
                     _note(f"{task}: {done:,} of {len(items):,}")
             bars.remove_task(bar)
 

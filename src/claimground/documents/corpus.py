@@ -89,7 +89,8 @@ class Corpus:
             return update.changes
 
         self._opened = None
-        return generations.update(self._place, change)
+        with work:
+            return generations.update(self._place, change)
 
     def remove(self, *names: str) -> list[str]:
         """Drops documents by path, folder, file name, id or pattern, and returns which."""

@@ -66,7 +66,14 @@ class Update:
         if not root.is_dir():
             yield root
             return
-        for folder, folders, names in os.walk(root, onerror=note):
+        walked: set[str] = set()  # a link may lead back up
+        for folder, folders, names in os.walk(root, onerror=note, followlinks=True):
+            if (real := os.path.realpath(folder)) in walked or (
+                real != folder and is_under(real, root)
+            ):
+                folders.clear()
+                continue
+            walked.add(real)
             folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
             # "~$" marks the lock that Word keeps beside an open file.
             for name in sorted(name for name in names if not name.startswith((".", "~$"))):

@@ -13,7 +13,7 @@ _RULE = re.compile(r"[-=_*~+| ]{3,}")
 
 def read_plain(name: str, text: str) -> Document:
     # Text copied from a PDF marks a hyphen at the end of a line with U+FFFE.
-    pages = text.replace("\ufffe", "-\n").rstrip().split("\f")
+    pages = text.replace("\ufffe", "-\n").replace("\xa0", " ").rstrip().split("\f")
     return from_pages(name, [_lines(page) for page in pages], is_paged=len(pages) > 1)
 
 

@@ -3,7 +3,7 @@
 import io
 from pathlib import Path
 
-from claimground.documents.readers.blocks import Unreadable
+from claimground.documents.readers.blocks import Unreadable, tidy
 from claimground.documents.readers.rows import named_fields
 from claimground.errors import InputError
 from claimground.files import read_text
@@ -25,7 +25,7 @@ def read_queries(path: Path) -> list[tuple[object, str]]:
                 raise Unreadable('it has no "query"')
         except Unreadable as fault:
             raise InputError(f"cannot read {text.name}: line {number}: {fault}") from None
-        queries.append((fields.get("id", len(queries) + 1), query))
+        queries.append((fields.get("id", len(queries) + 1), tidy(query)))
     if not queries:
         raise InputError(f"{text.name} holds no queries")
     return queries

@@ -45,7 +45,7 @@ def derive(writer: Writer, spares: Spares, work: Work) -> None:
             writer.put_features(number, sum(map(len, each.stems)), each.is_scraps, each.vector)
             keywords.add(number, each.stems)
         keywords.flush()
-    update_graph(writer)
+    update_graph(writer, work.progress)
     put_arrays(writer)
 
 

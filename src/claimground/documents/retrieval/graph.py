@@ -10,6 +10,7 @@ from claimground.documents.retrieval.lexicon import Learner
 from claimground.documents.retrieval.words import STOP_WORDS, words
 from claimground.documents.store.records import Alias, Definition, Lexicon, Link, Mention
 from claimground.documents.store.writer import Writer
+from claimground.documents.working import Progress
 
 _LEAST_PATCHED = 2000
 """The graph of fewer passages is built anew at each update."""
@@ -19,7 +20,7 @@ _MOST_READ_AGAIN = 500
 """A new name that more passages may hold is most likely a common word."""
 
 
-def update_graph(writer: Writer) -> None:
+def update_graph(writer: Writer, progress: Progress) -> None:
     fresh, every = {*writer.added, *writer.related}, writer.passage_documents().keys()
     changed = (writer.setting("changed") or 0) + len(fresh) + len(writer.deleted)
     is_patch = len(every) >= _LEAST_PATCHED and changed <= _MOST_CHANGED * len(every)
@@ -38,7 +39,7 @@ def update_graph(writer: Writer) -> None:
     openings = set(writer.openings(fresh))
     subjects = learner.learn_titles({at: each for at, each in passages.items() if at in openings})
     learner.learn_abbreviations(passages)
-    learner.learn_names(passages, elsewhere)
+    learner.learn_names(progress([*passages.items()], "names"), elsewhere)
     links = _links(writer, learner, fresh)
     learner.guess_initials()
     after = learner.lexicon()
@@ -50,7 +51,7 @@ def update_graph(writer: Writer) -> None:
         links += writer.links(others)
         subjects |= {at.passage: at.entity for at in writer.mentions_in(others) if at.is_subject}
         writer.unlink(passages)
-    mentions = learner.mentions(passages)
+    mentions = learner.mentions(progress([*passages.items()], "mentions"))
     for link in links:
         for entity in (link.subject, link.object):
             mentions.setdefault((entity, link.passage), Mention(entity, link.passage, 1, False, 0))

@@ -1,7 +1,7 @@
 """Who and what the passages name, under whichever name."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from claimground.documents.passage import Passage
 from claimground.documents.retrieval import names
@@ -81,7 +81,9 @@ class Learner:
                 definition = Definition(passage.document, key, entity, number)
                 self._defined[passage.document, key] = definition
 
-    def learn_names(self, passages: dict[int, Passage], elsewhere: Callable[[str], int]) -> None:
+    def learn_names(
+        self, passages: Iterable[tuple[int, Passage]], elsewhere: Callable[[str], int]
+    ) -> None:
         """A lone word is a name only if it mostly has its capital in mid-sentence.
 
         `elsewhere` counts the other passages that hold a word, which did not make it a name.
@@ -89,7 +91,7 @@ class Learner:
         in_lower_case: Counter[str] = Counter()
         in_capitals: Counter[str] = Counter()
         candidates: dict[str, tuple[str, int]] = {}
-        for number, passage in passages.items():
+        for number, passage in passages:
             text, found = passage.text, words(passage.text)
             in_lower_case.update(word.key for word in found if word.text.islower())
             for name in names.proper_names(text, found):
@@ -118,10 +120,10 @@ class Learner:
                 if all(each.certainty == 1 for each in shared.values()):
                     shared.setdefault(entity, Alias(key, entity, form, GUESS, 0))
 
-    def mentions(self, passages: dict[int, Passage]) -> dict[tuple[int, int], Mention]:
+    def mentions(self, passages: Iterable[tuple[int, Passage]]) -> dict[tuple[int, int], Mention]:
         mentions: dict[tuple[int, int], Mention] = {}
         opens = names.openings(self._aliases)
-        for number, passage in passages.items():
+        for number, passage in passages:
             found = words(passage.text)
             for key, first, stop in names.spot(found, self._aliases, opens):
                 for entity, certainty in self._meanings(key, found[first:stop], passage.document):

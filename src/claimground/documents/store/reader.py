@@ -49,7 +49,7 @@ class Reader:
             return self.connection.execute(query, values).fetchall()
         except sqlite3.DatabaseError as error:
             if getattr(error, "sqlite_errorcode", None) not in _DAMAGE:
-                raise
+                raise InputError(f"cannot use the corpus in {self.name}: {error}") from None
             raise InputError(
                 f"the corpus in {self.name} is damaged ({error}); index into a new folder"
             ) from None
