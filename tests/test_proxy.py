@@ -134,6 +134,14 @@ def test_contexts_are_used_and_not_sent_on(ask, upstream):
     assert "claimground" not in json.loads(upstream.seen.body)
 
 
+def test_a_note_on_a_statement_never_breaks_json(ask):
+    extra = {"claimground": {"contexts": ["Wholesale prices averaged $64/MWh in 2024."]}}
+    reply = ask("fix", '{"Solar capacity in 2024 (MW)": 77}', extra_body=extra)
+    content, report = reply.choices[0].message.content, reply.claimground
+    assert json.loads(content) == {"Solar capacity in 2024 (MW)": 77}
+    assert (report["outcome"], report["repaired"]) == ("flagged", content)
+
+
 def test_a_request_cannot_change_the_settings(ask):
     with pytest.raises(openai.BadRequestError, match="extra inputs"):
         ask("refuse", WRONG, extra_body={"claimground": {"mode": "annotate"}})

@@ -16,7 +16,7 @@ _FREE = 1200  # characters, up to which every piece is checked as it ends
 
 
 class Release:
-    """A piece is checked with all the text before it, and with all that has come after it."""
+    """A piece is checked with all the text before it, and with any that has already come after it."""
 
     def __init__(self, service: Service, mode: Mode, task: Task) -> None:
         """`task` is the check to make, less its text."""
@@ -55,8 +55,9 @@ class Release:
         changes = [each for each in _repairs(report) if each.span[0] >= self._released]
         self.is_refused = self._mode == "refuse" and bool(report.error or report.flags)
         rest = self._notice(text) if self.is_refused else self._release(text, changes)
-        if self._mode == "fix" and (sent := applied(text, self._changes)) != report.repaired:
-            remaining = (await self._check(sent, repairs=False)).flags if text else ()
+        sent = applied(text, self._changes)
+        if self._mode == "fix" and text and sent != report.repaired:
+            remaining = (await self._check(sent, repairs=False)).flags
             self.report = replace(
                 report, repaired=sent, remaining=remaining, changes=tuple(self._changes)
             )
@@ -114,7 +115,7 @@ class Release:
         start, self._released = self._released, len(text)
         piece = applied(text, changes, start)
         if changes and _is_json(text) and not _is_json(piece):
-            return text
+            return text  # a program can read a wrong value, but not broken JSON
         self._changes += changes
         return piece
 
