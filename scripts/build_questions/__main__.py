@@ -3,14 +3,15 @@
 import json
 import random
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from build_pack.inputs import PROBLEMS, read_table
 from rdkit import Chem
 from scipy.constants import physical_constants
 
-from build_pack.inputs import PROBLEMS, read_table
 from build_questions.truths import Row, truth_of
 from claimground.facts.chemistry.formulas import counts_of
 from claimground.study.questions import CORPUS_SET, SETS, digest
@@ -22,7 +23,9 @@ STRATA = ("S1", "S2", "S3", "S4")
 WORDINGS = {
     "formula": "What is the molecular formula of {} (the parent compound)?",
     "space_group": "What is the space group of {} at room temperature and 1 bar?",
-    "formation_energy": "What is the enthalpy of formation of solid {} at 298 K and 1 bar, in eV/atom?",
+    "formation_energy": (
+        "What is the enthalpy of formation of solid {} at 298 K and 1 bar, in eV/atom?"
+    ),
     "band_gap": "What is the band gap of bulk {} at 300 K, in eV?",
     "dipole_moment": "What is the dipole moment of {} in the gas phase, in debye?",
     "half_life": "What is the half-life of {} in its ground state?",
@@ -98,7 +101,9 @@ def end_tasks(formulas: list[Question]) -> Iterator[Question]:
                 "Which has the higher molar mass, {} or {}?".format(*names),
                 truth=[heavy["subject"]],
                 options=names,
-                facts=[f"The molar mass of {e['subject']} is {molar_mass(e):.2f} g/mol." for e in pair],
+                facts=[
+                    f"The molar mass of {e['subject']} is {molar_mass(e):.2f} g/mol." for e in pair
+                ],
                 source=source,
             )
     for turn, row in enumerate(read_table(HERE / "phases.tsv")):
@@ -144,10 +149,22 @@ def aliases(asked: Question) -> dict[str, list[str]]:
         return {}
     element, mass = asked["subject"].split("-")
     spelled = {"caesium": "cesium"}.get(element, element)
-    number = next(at for at in range(1, 119) if TABLE.GetElementName(at).lower() in (element, spelled))
+    number = next(
+        at for at in range(1, 119) if TABLE.GetElementName(at).lower() in (element, spelled)
+    )
     symbol = TABLE.GetElementSymbol(number)
     names = [f"{symbol}-{mass}", f"{mass}{symbol}", spelled, element]
     return {"aliases": list(dict.fromkeys(names + ["tritium"] * (symbol == "H")))}
+
+
+def halve(questions: list[Question]) -> None:
+    """Alternately, in the order of asking, so that even a short run has both halves alike."""
+    kinds = sorted({each["kind"] for each in questions})
+    seen: Counter[tuple[str, str]] = Counter()
+    for each in sorted(questions, key=lambda each: digest(each["id"])):
+        seen[group := (each["kind"], each["stratum"])] += 1
+        turn = seen[group] + kinds.index(each["kind"]) + STRATA.index(each["stratum"])
+        each["split"] = ("dev", "holdout")[turn % 2]
 
 
 def main() -> None:
@@ -160,8 +177,9 @@ def main() -> None:
         "constants": list(constants()),
         "isotopes": [each for each in look_ups if each["kind"] == "half_life"],
         "multi-claim": list(multi_claim(look_ups)),
-        CORPUS_SET: read_table(HERE / "briefings.tsv"),
     }
+    halve([each for questions in sets.values() for each in questions])
+    sets[CORPUS_SET] = read_table(HERE / "briefings.tsv")
     hashes = {}
     for name, questions in sets.items():
         lines = "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in questions)

@@ -5,10 +5,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-import claimground
 from build_pack.inputs import problem
 from build_pack.materials.gap_tables import measurements
 from build_pack.materials.inputs import key_of
+
+import claimground
 from claimground import Evidence
 from claimground.facts.chemistry.formulas import counts_of
 from claimground.text.numbers import Quantity, find_quantities
@@ -86,7 +87,11 @@ def _band_gap(row: Row) -> Found:
     tables = [_GAP_TABLES[gap.origin] for gap in published if abs(gap.value - recalled) <= within]
     computed = [record for record in records if "PBE" in record.value]
     sizes = [_first(record.value).value for record in computed]
-    if not sizes or max(sizes) - min(sizes) > 0.35 or not 0.15 < min(sizes) <= max(sizes) < recalled:
+    if (
+        not sizes
+        or max(sizes) - min(sizes) > 0.35
+        or not 0.15 < min(sizes) <= max(sizes) < recalled
+    ):
         computed, sizes = [], []
     fields = {
         "truth": [f"{gap:g} eV" for gap in dict.fromkeys(gaps)],

@@ -1,5 +1,6 @@
 """Signs that a value is made up, for claims that no reference could check."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -13,6 +14,7 @@ from claimground.strategies.loop import Loop, split_confidence
 from claimground.strategies.question import about, topic
 
 _MOST_CLAIMS = 10
+_PERCENTAGE = re.compile(r"(?<![\d.])\d+(?:\.\d+)? ?%")
 _IS_DOUBTFUL: dict[str, Callable[[float], bool]] = {
     "consistency": lambda share: share <= 0.25,
     "entropy": lambda entropy: entropy > 0.44,
@@ -26,12 +28,13 @@ class _Opinion(Item):
 
 def detect(loop: Loop, answer: Round) -> list[Signal]:
     """The live and computed tiers, where they are on, have been tried on these claims already."""
+    unchecked = (claim for claim in answer.report.claims if claim.verdict is Verdict.UNCHECKED)
     claims = [
         claim
-        for claim in answer.report.claims
-        if claim.kind not in ("statement", "comparison")
-        and claim.subject
-        and (loop.settings.detect_all or claim.verdict is Verdict.UNCHECKED)
+        for claim in (
+            loop.question.bearing(answer.report) if loop.settings.detect_all else unchecked
+        )
+        if claim.kind not in ("statement", "comparison") and claim.subject
     ]
     if len(claims) > _MOST_CLAIMS:
         loop.problems.append(f"the detectors read the first {_MOST_CLAIMS} of {len(claims)} claims")
@@ -108,4 +111,8 @@ def _stated(loop: Loop, answer: Round, claim: Claim) -> float | None:
         "confidence_after", topic=topic(claim.kind, claim.subject), stated=claim.stated
     )
     reply = loop.follow_up(answer, request, "confidence")
-    return split_confidence(reply.text)[1] if reply and reply.is_whole else None
+    if not (reply and reply.is_whole):
+        return None
+    # A model may give the one figure in a sentence, and not in the form that was asked for.
+    shares = set(_PERCENTAGE.findall(reply.text))
+    return split_confidence(f"Confidence: {shares.pop()}" if len(shares) == 1 else reply.text)[1]

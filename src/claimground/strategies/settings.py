@@ -25,7 +25,7 @@ class Settings:
     """From a question to the facts that `rag` puts before it, in place of a look-up."""
     detectors: Sequence[str] = ()
     detect_all: bool = False
-    """Run the detectors on checked claims too, to compare them with the references."""
+    """Run the detectors on the claims that answer the question, whether checked or not."""
     detector_model: Model | None = None
     """Who the `judge` detector asks, if not the model that answered."""
     regenerate_uncertain: bool = False

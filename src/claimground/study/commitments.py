@@ -4,13 +4,15 @@ This knows what was asked, and uses none of the verifier's binding, so the two e
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from claimground.facts.chemistry import formulas, structures, symmetry
 from claimground.study.questions import Question, Truth
 from claimground.text.markup import reduce_markup
 from claimground.text.numbers import Quantity, find_quantities, find_spelled_quantities, find_zeros
+from claimground.text.units import unit_of
 
 
 class Value(NamedTuple):
@@ -35,9 +37,10 @@ _CONCLUSION = _pattern(r"\b(?:therefore|thus|hence|so|in conclusion|total)\b")
 _DENIED = _pattern(r"\b(?:not|instead of|rather than|unlike|compared (?:to|with)) (?:\w+ )?\(?$")
 _ASSERTED = _pattern(r"(?:\A|[:=≈~]|\b(?:is|are|of|about|approximately|around|roughly|to))\s*\Z")
 _SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?!\s)|(?<=No)\.)+")
-_OTHER_GROUP = _pattern(
-    r"(?:(?<=no\. )|(?<=number )|(?<=#)|(?<=group )|(?<= is )|\A)"
-    r"(?:\d{1,3}(?=[.,)]?(?:\s*\Z|\n)|[.,)] )|(?-i:[PABCIFR]-?\d[-\d/_a-emn]*(?!\w)))"
+_OTHER_GROUP = re.compile(  # a number by itself, or what is shaped like a symbol and is none
+    r"(?i:(?<=no\. )|(?<=number )|(?<=#)|(?<=group )|(?<= is )|\A)"
+    r"(?:\d{1,3}(?=[.,)]?(?:\s*\Z|\n)|[.,)] )"
+    r"|[PABCIFR](?:-?\d[-\w/]*|(?!\w*[iou])[A-Za-z]\w{1,6}(?=[.,]|\s*\Z| \()))"
 )
 _TOTAL = _pattern(r"\b(?:molar mass|molecular (?:weight|mass)|total|sum)\b")
 _TERM = _pattern(r"\batomic\b|\b(?:carbon|hydrogen|nitrogen|oxygen|sulfur|\w+ine) atoms?\b|[×*] *$")
@@ -87,11 +90,11 @@ def _commitment(text: str, truth: Truth, asked: str) -> Value | None:
         for found in reversed(list(marker.finditer(text))):
             if later := [value for value in values if value.start >= found.end()]:
                 return later[0]
-    names = _mentions(text, [truth.subject, *truth.aliases])
+    names = mentions(text, [truth.subject, *truth.aliases])
     beside = [
         value
         for value in values
-        if any(start in _sentence_at(text, value.start) for start, _ in names)
+        if any(start in _sentence_at(text, value.start) for start in names)
     ]
     return next(iter(beside or values), None)
 
@@ -102,7 +105,7 @@ def _one_of_several(text: str, truth: Truth, question: Question) -> Value | None
     places = sorted(
         (start, turn)
         for turn, each in enumerate(question.claims)
-        for start, _ in _mentions(text, [each.subject, *each.aliases])
+        for start in mentions(text, [each.subject, *each.aliases])
     )
     own = question.claims.index(truth)
     in_turn = [turn for turn, each in enumerate(question.claims) if each.kind == truth.kind]
@@ -156,34 +159,39 @@ def _formulas(text: str, truth: Truth) -> list[Value]:
 def _numbers(text: str, truth: Truth, asked: str) -> list[Value]:
     """Those in a fitting unit, or else any that stands where the value should."""
     given = {(each.value, each.unit) for each in quantities(plain(asked))}
-    found = [
-        *(each for each in quantities(text) if (each.value, each.unit) not in given),
-        *find_spelled_quantities(text, 0, len(text)),
+    found = [*quantities(text), *find_spelled_quantities(text, 0, len(text))]
+    found.sort(key=lambda each: each.start)
+    for earlier, later in reversed(list(pairwise(found))):  # 0.83, 0.16 and 1.81 D
+        if not earlier.unit and text[earlier.end : later.start] in (", ", " and ", ", and "):
+            earlier.unit = later.unit
+    values = [
+        Value(each.start, text[each.start : each.end], each)
+        for each in found
+        if (each.value, each.unit) not in given and not each.bound(text)
     ]
-    values = [Value(each.start, text[each.start : each.end], each) for each in found]
-    values = [each for each in sorted(values) if each.quantity and not each.quantity.bound(text)]
     if truth.kind == "molar_mass":
         values = [value for value in values if _is_total(text, value)]
     units = [quantities(plain(each))[0].unit for each in (*truth.truth, *truth.computed)]
+    units += [unit_of("Da")] * (truth.kind == "molar_mass")
     dimensions = {unit.dimension for unit in units if unit}
-    if truth.kind == "molar_mass":
-        dimensions.add(quantities("1 Da")[0].unit.dimension)  # type: ignore[union-attr]
     fitting = [
         value
         for value in values
         if value.quantity and value.quantity.unit and value.quantity.unit.dimension in dimensions
     ]
     zeros = [Value(each.start, "zero", each) for each in find_zeros(text, 0, len(text))]
-    return fitting or [each for each in values + zeros if _is_asserted(text, each)]
+    return fitting or [each for each in values + zeros if _is_asserted(text, each, truth)]
 
 
-def _is_asserted(text: str, value: Value) -> bool:
-    """Not the 2 of "is 2 times", nor the 1. of a list."""
-    is_bare = value.quantity and not value.quantity.unit and value.written.isdigit()
-    is_count = is_bare and re.match(
-        r"[.)] +\S" if not value.start else r" +[a-z]", text[value.end :]
-    )
-    return bool(_ASSERTED.search(text[: value.start][-20:]) and not is_count)
+def _is_asserted(text: str, value: Value, truth: Truth) -> bool:
+    """Not the 2 of "is 2 times", the 1. of a list, or a constant in the working."""
+    before, sentence = text[: value.start], _sentence_at(text, value.start)
+    is_whole = value.written.isdigit()
+    if is_whole and re.match(r" +[a-z]" if before else r"[.)] +\S", text[value.end :]):
+        return False
+    is_named = any(at in sentence for at in mentions(text, [truth.subject, *truth.aliases]))
+    is_answer = is_named or not sentence.start or _FINAL.search(before)
+    return bool(is_answer and _ASSERTED.search(before[-20:]))
 
 
 def _is_total(text: str, value: Value) -> bool:
@@ -207,7 +215,7 @@ def _choice(text: str, options: Sequence[str]) -> Value | None:
     if picks:
         return Value(start, next((pick for is_last, pick in picks[::-1] if is_last), picks[0][1]))
     opening = _SENTENCE.search(text, start)
-    named = [each for each in options if opening and _mentions(opening[0], [each])]
+    named = [each for each in options if opening and mentions(opening[0], [each])]
     is_terse = opening and (len(opening[0].split()) <= 6 or len(options) > 2)
     return Value(start, named[0]) if len(named) == 1 and is_terse else None
 
@@ -216,7 +224,7 @@ def _pick(sentence: str, options: Sequence[str]) -> str | None:
     """The option that a sentence calls the greater, or the more stable."""
     either = "|".join(map(re.escape, options))
     sentence = re.sub(rf"(?:{either}),? (?:or|and) (?:{either})", "", sentence, flags=re.IGNORECASE)
-    named = sorted((start, each) for each in options for start, _ in _mentions(sentence, [each]))
+    named = sorted((start, each) for each in options for start in mentions(sentence, [each]))
     if not (named and (cue := _MORE.search(sentence))) or len(options) != 2:
         return None
     before = [each for start, each in named if start < cue.start()]
@@ -225,10 +233,11 @@ def _pick(sentence: str, options: Sequence[str]) -> str | None:
     return options[options.index(subject) ^ bool(cue["less"]) ^ is_object]
 
 
-def _mentions(text: str, names: Sequence[str]) -> list[tuple[int, int]]:
+def mentions(text: str, names: Sequence[str]) -> list[int]:
+    """Where they start."""
     either = "|".join(map(re.escape, filter(None, names)))
-    found: Iterator[re.Match[str]] = _pattern(rf"(?<!\w)(?:{either})(?!\w)").finditer(text)
-    return [each.span() for each in found] if either else []
+    found = _pattern(rf"(?<!\w)(?:{either})(?!\w)").finditer(text) if either else ()
+    return [each.start() for each in found]
 
 
 def _sentence_at(text: str, at: int) -> range:

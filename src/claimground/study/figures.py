@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from claimground.study.results import grouped
+from claimground.study.results import POOLED, grouped
 from claimground.study.tables.table import Row
 
 Draw = Callable[[Axes, Sequence[Row]], None]
@@ -37,11 +37,12 @@ _STYLE: Any = {
 }
 
 
-def picture(draw: Draw, rows: Sequence[Row], height: float, across: int = 2) -> str:
+def picture(draw: Draw, rows: Sequence[Row], height: float) -> str:
     """A `data:` address, or nothing if there are no rows."""
-    if not (panels := grouped(rows, lambda row: row["model"])):
+    panels = grouped((row for row in rows if row["model"] != POOLED), lambda row: row["model"])
+    if not panels:
         return ""
-    across = min(across, len(panels))
+    across = min(2, len(panels))
     down = -(-len(panels) // across)
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # of glyphs, which the browser supplies

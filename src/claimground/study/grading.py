@@ -1,5 +1,6 @@
 """An answer against the frozen truth. The verifier's verdict plays no part."""
 
+import math
 import re
 from collections.abc import Sequence
 from enum import StrEnum
@@ -11,6 +12,7 @@ from claimground.study.commitments import (
     commitments,
     is_number,
     is_numeric,
+    mentions,
     plain,
     quantities,
 )
@@ -19,7 +21,7 @@ from claimground.text.numbers import Quantity
 from claimground.text.units import unit_of
 
 _COARSEST_ROUNDING = 0.05  # 1.4 is a rounding of 1.42, and 1 is not
-_PER_MOLE, _SHARE = unit_of("g/mol"), unit_of("%")
+_PER_MOLE, _DALTON, _SHARE = map(unit_of, ("g/mol", "Da", "%"))
 
 
 class Outcome(StrEnum):
@@ -61,12 +63,13 @@ def fault_in(truth: Truth) -> str | None:
             return f"{written!r} is not a space group"
         if truth.kind == "smiles" and structures.fault_in(written):
             return f"{written!r} is not a SMILES"
-    if is_numeric(truth):
+    is_measure = truth.kind != "other" and re.match(r"[-−]?[\d.]+ [^\d(]", truth.truth[0])
+    if is_numeric(truth) or (is_measure and not truth.options):
         for written in truth.truth + truth.computed:
             if not is_number(written):
                 return f"{written!r} is not a number with a known unit"
-        units = [_SHARE, quantities(plain(truth.truth[0]))[0].unit]
-        allowed = is_number(truth.tolerance) and quantities(plain(truth.tolerance))[0].unit
+        units = [_SHARE, _read(truth.truth[0]).unit]
+        allowed = is_number(truth.tolerance) and _read(truth.tolerance).unit
         if not allowed or allowed.dimension not in [unit.dimension for unit in units if unit]:
             return f"the tolerance {truth.tolerance!r} needs % or the unit of the truth"
     return None
@@ -88,10 +91,8 @@ def _is_right(value: Value, truth: Truth, accepted: Sequence[str]) -> bool:
         true = [number for each in accepted for number in _groups(each)]
         return all(any(symmetry.are_same(n, each) for each in true) for n in _groups(written))
     if value.quantity:
-        return any(_is_near(value.quantity, quantities(each)[0], truth) for each in accepted)
-    return any(
-        re.search(rf"(?i)(?<!\w){re.escape(plain(each))}(?!\w)", written) for each in accepted
-    )
+        return any(_is_near(value.quantity, _read(each), truth) for each in accepted)
+    return bool(mentions(written, accepted))
 
 
 def _drawn(smiles: str) -> str:
@@ -108,23 +109,29 @@ def _groups(written: str) -> list[int]:
 
 def _is_near(stated: Quantity, true: Quantity, truth: Truth) -> bool:
     """A range counts as its middle. A bare number is taken to be in the truth's first unit."""
-    usual = quantities(plain(truth.truth[0]))[0]
-    unit = stated.unit or usual.unit
-    value, step = (stated.value + (stated.upper or stated.value)) / 2, stated.round_step
+    unit, is_constant = stated.unit or _read(truth.truth[0]).unit, truth.kind == "constant"
+    value = (stated.value + (stated.upper or stated.value)) / 2
+    step = stated.round_step if is_constant else stated.step
     if unit and true.unit and unit.dimension == true.unit.dimension:
-        step = step * unit.size / true.unit.size
-        value = unit.convert(value, true.unit)
-    elif unit != true.unit and not (
-        truth.kind == "constant"  # whose units are written in more ways than can be read
-        or (true.unit == _PER_MOLE and unit == unit_of("Da"))
-    ):
+        value, step = unit.convert(value, true.unit), step * unit.size / true.unit.size
+    # A constant's unit is written in more ways than can be read, so its number alone decides.
+    elif not (unit == true.unit or is_constant or (true.unit, unit) == (_PER_MOLE, _DALTON)):
         return False
-    allowed = quantities(plain(truth.tolerance))[0]
-    assert allowed.unit
-    if true.unit and allowed.unit.dimension == true.unit.dimension != _SHARE.dimension:
-        within = allowed.value * allowed.unit.size / true.unit.size
-    else:
-        within = abs(true.value) * allowed.value * allowed.unit.size * (allowed.unit == _SHARE)
     rounding = min(step, _COARSEST_ROUNDING * abs(true.value))
-    is_truncated = 0 <= (true.value - value) * (1 if true.value > 0 else -1) < rounding
-    return is_truncated or abs(value - true.value) <= max(within, rounding / 2) * (1 + 1e-9)
+    shortfall = math.copysign(1, true.value) * (true.value - value)
+    is_truncated = is_constant and 0 <= shortfall < rounding
+    return is_truncated or abs(shortfall) <= max(_tolerance(truth, true), rounding / 2) * (1 + 1e-9)
+
+
+def _tolerance(truth: Truth, true: Quantity) -> float:
+    """In the unit of `true`."""
+    allowed = _read(truth.tolerance)
+    if allowed.unit == _SHARE:
+        return abs(true.value) * allowed.value / 100
+    if allowed.unit and true.unit and allowed.unit.dimension == true.unit.dimension:
+        return allowed.value * allowed.unit.size / true.unit.size
+    return 0
+
+
+def _read(written: str) -> Quantity:
+    return quantities(plain(written))[0]

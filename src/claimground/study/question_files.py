@@ -19,7 +19,7 @@ def load(names: Iterable[str]) -> list[Question]:
     found: dict[str, Question] = {}
     for name in dict.fromkeys(names):
         path = _shipped(name) if name in (*FACT_SETS, CORPUS_SET) else Path(name)
-        for content, _, place, _, fault, *_ in read_rows(path):
+        for content, _, place, _, fault, *_ in read_rows(path, ["question"]):
             fields, fault = parse_line(content) if isinstance(content, str) else (content, fault)
             if fault:
                 raise InputError(f"{path}, {place}: {fault}")

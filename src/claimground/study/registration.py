@@ -60,7 +60,7 @@ def _of_files(paths: Iterable[Path]) -> str:
 
 
 def register(store: Store, plan: Plan, amend: bool) -> None:
-    """A resumed study may gain models, strategies and cells. Other changes are refused or marked."""
+    """A resumed study may grow. Any other change is refused, or with `amend` marked."""
     if not (store.keys("call") or store.keys("cell")):  # nothing has been seen, so nothing binds
         store.put("plan", "", plan.model_copy(update={"registered": now()}).model_dump())
         return

@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from claimground.llm.calls import Cost
 from claimground.sheets import as_text_cell
 from claimground.study import figures
 from claimground.study.registration import grader_hash
-from claimground.study.results import Results
+from claimground.study.results import POOLED, Results, grouped
 from claimground.study.statistics import Rate
 from claimground.study.store import opened
 from claimground.study.tables import detection, mechanism, outcomes, reading
@@ -52,6 +52,7 @@ def write_report(folder: Path) -> Path:
         "control": results.control,
         "tables": tables,
         "pictures": _pictures(tables, results.control),
+        "findings": list(_findings(tables, results)),
         "paid": Cost().plus(calls),
         "served_as": sorted({call.model for call in calls}),
         "minutes": seconds / 60,
@@ -75,6 +76,7 @@ def _tables(results: Results) -> dict[str, Iterable[Row]]:
         "identity": mechanism.identity(results),
         "identity_by_kind": mechanism.identity(results, "kind"),
         "recall": mechanism.recall(results),
+        "recall_by_kind": mechanism.recall(results, "kind"),
         "detectors": detection.detectors(results),
         "detectors_by_kind": detection.detectors(results, by_kind=True),
         "calibration": detection.calibration(curves),
@@ -83,6 +85,7 @@ def _tables(results: Results) -> dict[str, Iterable[Row]]:
         "tiers": mechanism.tiers(results),
         "retriever": mechanism.retriever(results),
         "flags": mechanism.flags(results),
+        "flags_by_kind": mechanism.flags(results, "kind"),
         "costs": mechanism.costs(results),
         "briefings": reading.briefings(results),
         "briefing_claims": reading.briefing_claims(results),
@@ -91,6 +94,24 @@ def _tables(results: Results) -> dict[str, Iterable[Row]]:
         "sources": reading.sources(results),
         "answers": reading.answers(results),
     }
+
+
+def _findings(tables: Mapping[str, Sequence[Row]], results: Results) -> Iterator[Row]:
+    """For each model, the control beside the best strategy that needs no oracle."""
+    tests = {(row["model"], row["strategy"]): row for row in tables["mcnemar"]}
+    for model, rows in grouped(tables["outcomes"], lambda row: row["model"]).items():
+        unguarded = next((row for row in rows if row["strategy"] == results.control), None)
+        if unguarded and model != POOLED:
+            rivals = [
+                row
+                for row in rows
+                if (model, row["strategy"]) in tests
+                and not results.arms[row["strategy"]].oracle
+                and row["answers"] > 0.9 * unguarded["answers"]
+            ]
+            best = min(rivals, key=lambda row: row["itt_error"].value, default=None)
+            test = best and tests[model, best["strategy"]]
+            yield {"control": unguarded, "best": best, "test": test}
 
 
 def _pictures(tables: Mapping[str, Sequence[Row]], control: str) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """Stored cells, graded. Grades are never stored, so a mended grader costs no call."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -35,8 +34,10 @@ class Graded:
     is_revised: bool
     """A new version was asked for, or patched in."""
     is_cut_off: bool
-    verdicts: Counter[tuple[str, str]]
-    """The verifier's on the draft, by verdict and tier."""
+    tiers: list[str]
+    """Which one decided each claim of the draft."""
+    flags: int
+    """The verifier's, on the draft."""
     flags_aside: int
     trust: float | None
     signals: tuple[Signal, ...]
@@ -55,10 +56,6 @@ class Graded:
     def is_committed(self) -> bool:
         return self.grade.outcome is not Outcome.NO_COMMIT
 
-    @property
-    def flags(self) -> int:
-        return sum(n for (verdict, _), n in self.verdicts.items() if verdict == "contradicted")
-
     def under(self, frame: Frame) -> Outcome:
         return grade(self.text, self.question, frame).outcome
 
@@ -72,6 +69,7 @@ def graded_cells(store: Store) -> Iterator[Graded]:
         if not questions[question].claims:
             continue
         draft = cell["rounds"][0]
+        claims = draft["report"]["claims"]
         yield Graded(
             model,
             strategy,
@@ -83,7 +81,8 @@ def graded_cells(store: Store) -> Iterator[Graded]:
             marked(draft["text"], question),
             any(each["step"] not in ("draft", "sample") for each in cell["rounds"]),
             any(each["truncated"] for each in cell["rounds"] if each["text"] == cell["answer"]),
-            Counter((each["verdict"], each["tier"] or "") for each in draft["report"]["claims"]),
+            ["unchecked" if each["verdict"] == "unchecked" else each["tier"] for each in claims],
+            sum(each["verdict"] == "contradicted" for each in claims),
             cell["flags_aside"],
             cell["trust"],
             tuple(Signal(**each) for each in cell["signals"]),
@@ -135,14 +134,12 @@ def by_model(cells: Sequence[Graded]) -> dict[str, Sequence[Graded]]:
 
 
 def breakdown(
-    cells: Sequence[Graded], *fields: str, with_all: bool = False
+    cells: Sequence[Graded], *fields: str
 ) -> Iterator[tuple[dict[str, Any], Sequence[Graded]]]:
     """By model and strategy, and then by fields of the question. Each comes with its labels."""
     for model, own in by_model(cells).items():
         for strategy, arm in grouped(own, lambda cell: cell.strategy).items():
-            head = {"model": model, "strategy": strategy}
             parts = grouped(arm, lambda cell: tuple(getattr(cell.question, f) for f in fields))
-            if with_all and len(parts) > 1:
-                yield head | dict.fromkeys(fields, "all"), arm
             for values in sorted(parts):
-                yield head | dict(zip(fields, values, strict=True)), parts[values]
+                labels = dict(zip(fields, values, strict=True))
+                yield {"model": model, "strategy": strategy, **labels}, parts[values]

@@ -50,7 +50,7 @@ class Study:
         self._briefings = [each for each in self._all_questions if not each.claims]
         if self._briefings and not (config.corpus or CORPUS_SET in config.questions):
             raise InputError(
-                f"question {self._briefings[0].id} has no truth, and there is no corpus to put it to"
+                f"question {self._briefings[0].id} has no truth, and no corpus is given for it"
             )
         is_gated = any(arm.threshold is not None for arm in self._arms[False])
         if is_gated and "baseline" not in [arm.label for arm in self._arms[False]]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from claimground.claims import Tier
 from claimground.llm.calls import Cost
 from claimground.study.grading import Outcome, grade
 from claimground.study.results import Graded, Results, breakdown, grouped
@@ -46,10 +47,10 @@ def identity(results: Results, *fields: str) -> Iterator[Row]:
             )
 
 
-def recall(results: Results) -> Iterator[Row]:
+def recall(results: Results, *fields: str) -> Iterator[Row]:
     controls = grouped(results.controls, lambda cell: (cell.model, cell.question.id))
     checked = [c for c in _revising(results) if results.arms[c.strategy].name in ("gated", "auto")]
-    for labels, cells in breakdown(checked, "kind", with_all=True):
+    for labels, cells in breakdown(checked, *fields):
         units = dict.fromkeys((cell.model, cell.question.id) for cell in cells)
         offline = [cell for unit in units for cell in controls.get(unit, ()) if cell.is_wrong]
         in_loop = [cell for cell in cells if cell.draft_grade.outcome is Outcome.WRONG]
@@ -59,8 +60,8 @@ def recall(results: Results) -> Iterator[Row]:
         }
 
 
-def flags(results: Results) -> Iterator[Row]:
-    for labels, cells in breakdown(results.controls, "kind", with_all=True):
+def flags(results: Results, *fields: str) -> Iterator[Row]:
+    for labels, cells in breakdown(results.controls, *fields):
         aside, total = sum(cell.flags_aside for cell in cells), sum(cell.flags for cell in cells)
         yield labels | {
             "answers_flagged": Rate.of(bool(cell.flags) for cell in cells),
@@ -70,12 +71,11 @@ def flags(results: Results) -> Iterator[Row]:
 
 
 def tiers(results: Results) -> Iterator[Row]:
-    for labels, cells in breakdown(results.controls):
-        counts: Counter[str] = Counter()
-        for (verdict, tier), count in (item for cell in cells for item in cell.verdicts.items()):
-            counts["unchecked" if verdict == "unchecked" else tier] += count
-        for tier, count in counts.most_common():
-            yield labels | {"tier": tier, "claims": count, "share": Rate(count, counts.total())}
+    met = {tier for cell in results.controls for tier in cell.tiers}
+    for labels, cells in breakdown(results.controls) if met else ():
+        counts = Counter(tier for cell in cells for tier in cell.tiers)
+        names = [name for name in (*map(str, Tier), "unchecked") if name in met]
+        yield labels | {name: Rate(counts[name], counts.total()) for name in names}
 
 
 def retriever(results: Results) -> Iterator[Row]:

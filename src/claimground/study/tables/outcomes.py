@@ -37,12 +37,14 @@ def outcomes_by(results: Results, *fields: str) -> list[Row]:
 
 def end_tasks(results: Results) -> Iterator[Row]:
     tasks = [cell for cell in results.cells if cell.question.kind in END_TASKS]
-    for labels, cells in breakdown(tasks, "kind", with_all=True):
-        yield labels | {"accuracy": Rate.of(cell.is_correct for cell in cells)}
+    for labels, cells in breakdown(tasks):
+        kinds = grouped(cells, lambda cell: cell.question.kind)
+        groups = {"accuracy": cells} | {kind: kinds.get(kind, []) for kind in END_TASKS}
+        yield labels | {name: Rate.of(c.is_correct for c in own) for name, own in groups.items()}
 
 
 def frames(results: Results) -> Iterator[Row]:
-    framed = [cell for cell in results.cells if any(c.computed for c in cell.question.claims)]
+    framed = [cell for cell in results.controls if any(c.computed for c in cell.question.claims)]
     for labels, cells in breakdown(framed, "kind"):
         committed = [cell for cell in cells if cell.is_committed]
         yield labels | {

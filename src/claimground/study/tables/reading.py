@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from claimground.study.cells import Cell, Place
+from claimground.study.questions import digest
 from claimground.study.results import Graded, Results, grouped
 from claimground.study.statistics import Rate
 from claimground.study.tables.table import Row
@@ -35,7 +36,7 @@ def repaired(results: Results) -> Iterator[Row]:
         for cell in results.cells
         if cell.is_revised and cell.grade.outcome != cell.draft_grade.outcome
     ]
-    for cell in sorted(changed, key=lambda cell: cell.is_correct):
+    for cell in sorted(changed, key=lambda cell: digest(cell.question.id)):
         yield _head(cell) | {
             "draft": cell.draft,
             "draft_read_as": cell.draft_grade.read,
