@@ -8,6 +8,7 @@ some minutes. It needs `pip install bm25s`, and a system with `wait4`.
 """
 
 import argparse
+import compileall
 import json
 import random
 import shutil
@@ -25,6 +26,7 @@ import bm25s
 import numpy as np
 import Stemmer
 
+import claimground
 from claimground import Corpus
 from claimground.documents.retrieval.embedder import DEFAULT_MODEL, embedder
 from claimground.documents.sentences import sentences
@@ -240,6 +242,7 @@ def main() -> None:
     parser.add_argument("--passages", type=int, default=100_000, help="of the larger corpus")
     parser.add_argument("--embedded", type=int, default=2000, help="files to index; 0 for none")
     options = parser.parse_args()
+    compileall.compile_dir(Path(claimground.__file__).parent, quiet=1)  # as installing it does
     rows, corpora = sentence_rows(options.data, options.passages), {}
     for size in (options.passages // 10, options.passages):
         folder = options.work / f"rows-{size}"

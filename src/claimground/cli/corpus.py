@@ -119,28 +119,29 @@ def _report(changes: "Changes") -> None:
     typer.echo(", ".join(f"{len(getattr(changes, part)):,} {part}" for part in parts))
 
 
+def _noting(items: Sequence[Any], task: str) -> Iterator[Any]:
+    shown_at = time.monotonic()
+    for done, item in enumerate(items, 1):
+        yield item
+        if time.monotonic() - shown_at > _SECONDS_BETWEEN_NOTES:
+            shown_at = time.monotonic()
+            _note(f"{task}: {done:,} of {len(items):,}")
+
+
 @contextmanager
 def _progress() -> Iterator["Progress"]:
-    """Bars on a terminal; elsewhere a line now and then during a long task."""
+    """A bar on a terminal; elsewhere a line now and then."""
+    if not sys.stderr.isatty():
+        yield _noting
+        return
     from rich.console import Console
-    from rich.markup import escape
     from rich.progress import Progress
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bars:
+    with Progress(console=Console(stderr=True), transient=True) as bars:
 
         def track(items: Sequence[Any], task: str) -> Iterator[Any]:
-            if len(items) < 2:
-                yield from items
-                return
-            bar = bars.add_task(escape(printable(task)), total=len(items))
-            shown_at = time.monotonic()
-            for done, item in enumerate(items, 1):
-                yield item
-                bars.advance(bar)
-                if bars.disable and time.monotonic() - shown_at > _SECONDS_BETWEEN_NOTES:
-                    shown_at = time.monotonic()
-                    _note(f"{task}: {done:,} of {len(items):,}")
+            bar = bars.add_task(task)
+            yield from bars.track(items, task_id=bar)
             bars.remove_task(bar)
 
         yield track

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from functools import cache
 from typing import Any
 
 from claimground.documents.models import require
@@ -29,14 +30,20 @@ _DATE_NAME = re.compile(
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:[\w-]+:.*\n)(?:.*\n)*?)(?:---|\.\.\.)[ \t]*\n")
 
 
+@cache
+def _markdown_parser() -> Any:
+    parser = require("markdown_it").MarkdownIt("commonmark", {"maxNesting": _MOST_MARKDOWN_DEPTH})
+    return parser.enable(["table", "strikethrough"])
+
+
 def read_markdown(name: str, text: str) -> Document:
     text = re.sub(r"\r\n?", "\n", text)
     front = _FRONT_MATTER.match(text)
     fields = dict(
         re.findall(r"^(title|date): *[\"']?(.*?)[\"']? *$", front[1] if front else "", re.M)
     )
-    parser = require("markdown_it").MarkdownIt("commonmark", {"maxNesting": _MOST_MARKDOWN_DEPTH})
-    tokens = parser.enable(["table", "strikethrough"]).parse(text[front.end() if front else 0 :])
+    parser = _markdown_parser()
+    tokens = parser.parse(text[front.end() if front else 0 :])
     if any(token.level + 1 >= _MOST_MARKDOWN_DEPTH for token in tokens):  # it drops what is deeper
         raise Unreadable(f"its markup is nested over the limit of {_MOST_MARKDOWN_DEPTH} levels")
     document = read_html(name, parser.renderer.render(tokens, parser.options, {}))
