@@ -1,15 +1,17 @@
-"""Serve SmolLM2-360M-Instruct with llama.cpp, in an environment of its own.
+"""Serve SmolLM2-360M-Instruct with Ollama, in an environment of its own.
 
     python benchmarks/small_model.py FOLDER [PORT]
 
 The first run makes the environment in FOLDER with micromamba, downloads the model and converts it
-to 8 bits. The server then answers at http://127.0.0.1:PORT/v1 (8080), on one thread.
+to 8 bits. The server then answers as smollm2-360m at http://127.0.0.1:PORT/v1 (8080), on one
+thread. conda-forge's llama.cpp would serve too, but is built without AVX and takes longer.
 """
 
 import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
@@ -64,15 +66,21 @@ def convert(target):
 
 def serve(folder, port="8080"):
     folder = Path(folder).resolve()
-    weights, tools = folder / "model.gguf", folder / "env" / "bin"
-    if not weights.exists():
+    weights, tools = folder / "model.gguf", folder / "ollama" / "bin"
+    if not tools.exists():
         create = ["micromamba", "create", "-qy", "-p", tools.parent, "-c", "conda-forge"]
-        subprocess.run([*create, "llama.cpp=*=cpu*", "python=3.12", "pip"], check=True)
+        subprocess.run([*create, "ollama=*=cpu*", "python=3.12", "pip"], check=True)
+    if not weights.exists():
         subprocess.run([tools / "python", "-m", "pip", "install", "-q", *PACKAGES], check=True)
         subprocess.run([tools / "python", __file__, "--convert", folder / "part"], check=True)
         (folder / "part").rename(weights)
-    options = ["--alias", MODEL, "--host", "127.0.0.1", "--port", port, "-c", "8192", "-t", "1"]
-    os.execv(tools / "llama-server", ["llama-server", "-m", weights, "-np", "4", *options])
+    (folder / "Modelfile").write_text(f"FROM {weights}\nPARAMETER num_thread 1\n")
+    os.environ.update(HOME=str(folder), OLLAMA_HOST=f"127.0.0.1:{port}", OLLAMA_NO_CLOUD="1")
+    os.environ.update(OLLAMA_NUM_PARALLEL="12", OLLAMA_CONTEXT_LENGTH="2048")
+    with subprocess.Popen([tools / "ollama", "serve"]) as server:
+        add = [tools / "ollama", "create", "smollm2-360m", "-f", folder / "Modelfile"]
+        while server.poll() is None and subprocess.run(add, check=False).returncode:
+            time.sleep(1)
 
 
 if __name__ == "__main__":

@@ -58,28 +58,26 @@ def run(
     if strategies is not None:
         options["strategies"] = list(dict.fromkeys(strategies.replace(",", " ").split()))
     from claimground.study.config import read_config
+    from claimground.study.design import Study, count_cells
     from claimground.study.estimate import estimate
-    from claimground.study.runner import Study
-    from claimground.study.store import filled_cells, opened
+    from claimground.study.runner import run_study
+    from claimground.study.store import filled_cells
 
-    write_report = _reporter()
-    study = Study(read_config(config, options))
+    study = Study(read_config(config, options), out)
     jobs = study.jobs(filled_cells(out))
     typer.echo(estimate(study.config, jobs), err=not dry_run)
     if dry_run:
         return
+    write_report = _reporter()
     if jobs and not yes and sys.stdin.isatty() and sys.stderr.isatty():
         typer.confirm("Start?", default=True, abort=True, err=True)
-    with opened(out, to_write=True) as store:
-        study.register(store, amend)
-        with _progress(sum(len(job.arms) for job in jobs)) as advance:
-            reasons = study.run(advance)
-        typer.echo(f"Paid so far: {study.journal.budget.spent}", err=True)
-        if store.keys("cell"):
-            typer.echo(write_report(out))
-        if reasons:
-            missing = sum(len(job.arms) for job in study.jobs(store.keys("cell")))
-            raise Unavailable(f"{reasons[0]}. Run it again to fill {missing:,} more cells")
+    with _progress(count_cells(jobs)) as advance:
+        progress = run_study(study, amend=amend, advance=advance)
+    typer.echo(f"Paid so far: {progress.paid}", err=True)
+    if progress.filled:
+        typer.echo(write_report(out))
+    if progress.missing:
+        raise Unavailable(f"{progress.missing:,} cells are still to fill: {progress.reasons[0]}")
 
 
 @app.command()

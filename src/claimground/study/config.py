@@ -13,7 +13,7 @@ from claimground.files import read_text
 from claimground.llm.model import Model
 from claimground.strategies.asking import STRATEGIES
 from claimground.strategies.settings import Settings
-from claimground.study.questions import CORPUS_SET, FACT_SETS
+from claimground.study.questions import FACT_SETS, SHIPPED
 from claimground.study.validation import validated
 
 CORPUS_ARMS = ("no-retrieval", "vector", "graph", "delete-only", "verify-repair")
@@ -90,6 +90,8 @@ class Arm(_Named):
             raise ValueError(f"unknown strategy {self.name!r}; they are {names}")
         if self.oracle and not self.name.startswith("rag"):
             raise ValueError("only rag and rag-constrained take an oracle")
+        if self.is_gate and self.name not in ("gated", "auto", "composite"):
+            raise ValueError("only gated, auto and composite take a threshold")
         Settings(**self.settings)
         return self
 
@@ -100,6 +102,10 @@ class Arm(_Named):
     @property
     def is_for_corpus(self) -> bool:
         return self.name in CORPUS_ARMS
+
+    @property
+    def is_gate(self) -> bool:
+        return self.threshold is not None
 
     @property
     def only_detects(self) -> bool:
@@ -163,8 +169,6 @@ def _in_file(path: Path) -> Config:
     def beside(name: str) -> str:
         return str(path.parent / Path(name).expanduser())
 
-    questions = [
-        name if name in (*FACT_SETS, CORPUS_SET) else beside(name) for name in config.questions
-    ]
+    questions = [name if name in SHIPPED else beside(name) for name in config.questions]
     corpus = config.corpus and beside(config.corpus)
     return config.model_copy(update={"questions": tuple(questions), "corpus": corpus})

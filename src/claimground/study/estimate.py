@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from claimground.study.config import Arm, Config
-from claimground.study.runner import Job
+from claimground.study.design import Job, count_cells
 
 _REPLY_TOKENS = 200
 _PASSAGE_TOKENS = 250
@@ -34,7 +34,7 @@ def estimate(config: Config, jobs: Sequence[Job]) -> str:
     is_priced = all(each.price for each in config.models)
     cost = f"${dollars:,.2f}" if is_priced else "an unknown cost (no price is given)"
     return (
-        f"{sum(len(job.arms) for job in jobs):,} cells to fill: about {calls:,.0f} calls, "
+        f"{count_cells(jobs):,} cells to fill: about {calls:,.0f} calls, "
         f"{round(tokens, -2):,.0f} tokens and {cost}. That takes replies to be {_REPLY_TOKENS} "
         "tokens at most; a reasoning model writes many more."
     )

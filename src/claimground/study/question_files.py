@@ -10,7 +10,7 @@ from claimground.batch.readers import read_rows
 from claimground.errors import InputError
 from claimground.json_lines import parse_line
 from claimground.study.grading import fault_in
-from claimground.study.questions import CORPUS_SET, FACT_SETS, SETS, Question, digest
+from claimground.study.questions import SETS, SHIPPED, Question, digest
 from claimground.study.validation import validated
 
 
@@ -18,7 +18,11 @@ def load(names: Iterable[str]) -> list[Question]:
     """Shipped sets by name and files by path, in an order of which every start is balanced."""
     found: dict[str, Question] = {}
     for name in dict.fromkeys(names):
-        path = _shipped(name) if name in (*FACT_SETS, CORPUS_SET) else Path(name)
+        path = _shipped(name) if name in SHIPPED else Path(name)
+        if not (path.suffix or path.exists()):
+            raise InputError(
+                f"there is no question set or file named {name}; the sets are {', '.join(SHIPPED)}"
+            )
         for content, _, place, _, fault, *_ in read_rows(path, ["question"]):
             fields, fault = parse_line(content) if isinstance(content, str) else (content, fault)
             if fault:

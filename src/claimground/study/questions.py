@@ -14,6 +14,7 @@ from claimground.study.validation import Fields
 SETS = Path(__file__).with_name("sets")
 FACT_SETS = ("materials", "end-tasks", "constants", "isotopes", "multi-claim")
 CORPUS_SET = "briefings"
+SHIPPED = (*FACT_SETS, CORPUS_SET)
 END_TASKS = ("molar_mass", "heavier", "more_stable")
 MULTI_CLAIM, BRIEFING = "multi_claim", "briefing"
 

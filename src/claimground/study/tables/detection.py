@@ -23,9 +23,9 @@ def _held_out(cells: Sequence[Graded]) -> list[Graded]:
 
 
 def _read_by(results: Results, detector: str) -> list[Graded]:
-    """The cells of the first strategy that ran it on an unguarded answer."""
-    arms = results.arms.items()
-    labels = [label for label, arm in arms if arm.only_detects and detector in arm.detectors]
+    """The cells of the first strategy that ran it, for choice on an unguarded answer."""
+    arms = sorted(results.arms.values(), key=lambda arm: not arm.only_detects)
+    labels = [arm.label for arm in arms if detector in arm.detectors]
     return [cell for cell in results.everything if cell.strategy in labels[:1]]
 
 

@@ -10,6 +10,8 @@ from claimground.study.results import Graded, Results, breakdown, grouped
 from claimground.study.statistics import Rate, error_reduction
 from claimground.study.tables.table import Row, Share
 
+_UNCHECKED = ("self-critique", "cove")  # they revise every draft
+
 
 def _revising(results: Results) -> list[Graded]:
     """The cells of the strategies that write a draft and may then revise it."""
@@ -49,7 +51,7 @@ def identity(results: Results, *fields: str) -> Iterator[Row]:
 
 def recall(results: Results, *fields: str) -> Iterator[Row]:
     controls = grouped(results.controls, lambda cell: (cell.model, cell.question.id))
-    checked = [c for c in _revising(results) if results.arms[c.strategy].name in ("gated", "auto")]
+    checked = [c for c in _revising(results) if results.arms[c.strategy].name not in _UNCHECKED]
     for labels, cells in breakdown(checked, *fields):
         units = dict.fromkeys((cell.model, cell.question.id) for cell in cells)
         offline = [cell for unit in units for cell in controls.get(unit, ()) if cell.is_wrong]
