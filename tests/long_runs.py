@@ -42,7 +42,8 @@ def have_ended(processes):
 @contextmanager
 def running(folder, *arguments, env=None):
     command = [sys.executable, "-m", "claimground", *map(str, arguments)]
-    with psutil.Popen(command, cwd=folder, env=env, stderr=subprocess.PIPE, text=True) as process:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with psutil.Popen(command, cwd=folder, env=env, **pipes) as process:
         try:
             yield process
         finally:

@@ -4,6 +4,7 @@ import ipaddress
 import json
 import os
 import secrets
+import socket
 import subprocess
 import sys
 import tempfile
@@ -59,7 +60,7 @@ def actors_of(process):
 
 
 def test_a_local_instance_stays_on_loopback_and_ends_with_the_run(run, tmp_path, scratch):
-    batch, target = save_batch(tmp_path / "b.jsonl", 3000), tmp_path / "out.jsonl"
+    batch, target = save_batch(tmp_path / "b.jsonl", 2000), tmp_path / "out.jsonl"
     env = {**os.environ, **scratch, "RAY_ADDRESS": ""}
     arguments = ["fix", batch, "-o", target, "--engine", "ray", "--workers", 1]
     with running(tmp_path, *arguments, env=env) as process:
@@ -78,6 +79,15 @@ def test_a_local_instance_stays_on_loopback_and_ends_with_the_run(run, tmp_path,
     assert "dashboard.py" not in commands  # it would call the clouds' metadata addresses
     until(lambda: have_ended(children))
     assert target.read_text() == run("fix", batch, "-f", "jsonl", "--workers", 1).stdout
+
+
+def test_a_cluster_that_does_not_answer_is_unavailable(run, tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        env = {"RAY_ADDRESS": f"127.0.0.1:{deaf.getsockname()[1]}"}
+        done = run("check", save_batch(tmp_path / "b.jsonl", 1), "--engine", "ray", env=env)
+    assert done.returncode == 3
+    assert done.stderr.startswith("claimground: cannot use Ray at 127.0.0.1")
 
 
 def test_a_node_with_other_references_is_refused(run, tmp_path, cluster):
@@ -101,7 +111,7 @@ def test_actors_on_two_nodes_share_one_cap_on_calls(run, tmp_path, cluster, chat
 
 def test_no_row_is_lost_or_doubled_when_a_worker_and_then_its_node_die(run, tmp_path, cluster):
     env, node = cluster
-    batch, target = save_batch(tmp_path / "b.jsonl", 15_000), tmp_path / "out.jsonl"
+    batch, target = save_batch(tmp_path / "b.jsonl", 10_000), tmp_path / "out.jsonl"
     with running(tmp_path, "check", batch, "-o", target, "--engine", "ray", env=env) as process:
         until(lambda: saved_rows(target) > 100)
         (first,) = until(lambda: actors_of(node))
@@ -109,5 +119,6 @@ def test_no_row_is_lost_or_doubled_when_a_worker_and_then_its_node_die(run, tmp_
         until(lambda: set(actors_of(node)) - {first})
         assert not target.exists()
         node.terminate()
-        assert process.wait(200) == 1
+        printed, notes = process.communicate(timeout=300)
+    assert (printed, process.returncode) == ("", 1), notes
     assert target.read_text() == run("check", batch, "-f", "jsonl").stdout

@@ -3,13 +3,16 @@
 import logging
 import os
 import secrets
+import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from unittest import mock
+from urllib.parse import urlsplit
 
 from claimground.errors import Unavailable
 from claimground.extras import needing
 
+_PATIENCE = 10.0  # seconds
 _SETTINGS = {
     # On any system, this keeps Ray on loopback, and from asking for a route to 8.8.8.8.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
@@ -26,10 +29,13 @@ def kept_private() -> Iterator[None]:
         os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
         with needing("ray"):
             import ray.data  # noqa: F401
-        # Even with the dashboard and the statistics off, Ray starts the dashboard's server, which
-        # then calls the cloud providers' metadata addresses. No setting prevents that.
         with (
+            # Even with the dashboard and the statistics off, Ray starts the dashboard's server,
+            # which then calls the cloud providers' metadata addresses. No setting prevents that.
             mock.patch("ray._private.node.Node.start_api_server"),
+            # It would announce a worker's death on standard output, among the results.
+            mock.patch("ray._private.worker.listen_error_messages"),
+            # For a caller who has imported Ray already.
             mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
         ):
             yield
@@ -46,6 +52,7 @@ def ray_session(cores: int | None) -> Iterator[None]:
             os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex())
         try:
             if is_ours:
+                _knock(address)
                 ray.init(
                     address,
                     num_cpus=cores if address == "local" else None,
@@ -54,13 +61,21 @@ def ray_session(cores: int | None) -> Iterator[None]:
                     logging_level=logging.CRITICAL,
                 )
                 logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-        except (OSError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
+        except Exception as error:  # Ray raises the bare class when its start times out
             raise Unavailable(f"cannot use Ray at {address}: {gist(error)}") from None
     try:
         yield
     finally:
         if is_ours:
             ray.shutdown()
+
+
+def _knock(address: str) -> None:
+    """Ray would go on trying a wrong address for many minutes."""
+    if address not in ("local", "auto"):
+        if "://" in address or not (place := urlsplit(f"//{address}")).port:
+            raise ValueError("RAY_ADDRESS must be auto, or the head node's HOST:PORT")
+        socket.create_connection((place.hostname, place.port), _PATIENCE).close()
 
 
 def gist(error: Exception) -> str:
