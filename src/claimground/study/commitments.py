@@ -5,10 +5,11 @@ This knows what was asked, and uses none of the verifier's binding, so the two e
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from claimground.facts.chemistry import formulas, structures, symmetry
+from claimground.llm.wire import reply_of
 from claimground.study.questions import Question, Truth
 from claimground.text.markup import reduce_markup
 from claimground.text.numbers import Quantity, find_quantities, find_spelled_quantities, find_zeros
@@ -35,12 +36,13 @@ _FINAL = _pattern(
 )
 _CONCLUSION = _pattern(r"\b(?:therefore|thus|hence|so|in conclusion|total)\b")
 _DENIED = _pattern(r"\b(?:not|instead of|rather than|unlike|compared (?:to|with)) (?:\w+ )?\(?$")
-_ASSERTED = _pattern(r"(?:\A|[:=≈~]|\b(?:is|are|of|about|approximately|around|roughly|to))\s*\Z")
+_ASSERTED = _pattern(r"(?:\A|[:=≈~|]|\b(?:is|are|of|about|approximately|around|roughly|to))\s*\Z")
 _SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?!\s)|(?<=No)\.)+")
 _OTHER_GROUP = re.compile(  # a number by itself, or what is shaped like a symbol and is none
     r"(?i:(?<=no\. )|(?<=number )|(?<=#)|(?<=group )|(?<= is )|\A)"
     r"(?:\d{1,3}(?=[.,)]?(?:\s*\Z|\n)|[.,)] )"
-    r"|[PABCIFR](?:-?\d[-\w/]*|(?!\w*[iou])[A-Za-z]\w{1,6}(?=[.,]|\s*\Z| \()))"
+    r"|[PABCIFR](?!\w*[iou])[A-Za-z]\w{1,6}(?=[.,]|\s*\Z| \())"
+    r"|(?:(?<=group of )|(?<=group )|(?<= is )|\A)[PABCIFR][a-z]{0,4}-?\d[-\d_/a-z]*(?!\w)"
 )
 _TOTAL = _pattern(r"\b(?:molar mass|molecular (?:weight|mass)|total|sum)\b")
 _TERM = _pattern(r"\batomic\b|\b(?:carbon|hydrogen|nitrogen|oxygen|sulfur|\w+ine) atoms?\b|[×*] *$")
@@ -72,13 +74,13 @@ def is_numeric(truth: Truth) -> bool:
 
 
 def commitments(answer: str, question: Question) -> list[Value | None]:
-    """One for each of the question's claims."""
-    if len(question.claims) == 1:
-        truth = question.claims[0]
-        text = answer if truth.kind == "smiles" else plain(answer)
-        return [_commitment(text, truth, question.question)]
-    text = plain(answer)
-    return [_one_of_several(text, truth, question) for truth in question.claims]
+    """One for each of the question's claims. Reasoning in `<think>` commits to nothing."""
+    answer = reply_of(answer).text
+    text = plain(answer.replace(r"\boxed", r" final answer: \boxed"))
+    if len(question.claims) > 1:
+        return [_one_of_several(text, truth, question) for truth in question.claims]
+    (truth,) = question.claims
+    return [_commitment(answer if truth.kind == "smiles" else text, truth, question.question)]
 
 
 def _commitment(text: str, truth: Truth, asked: str) -> Value | None:
@@ -90,7 +92,7 @@ def _commitment(text: str, truth: Truth, asked: str) -> Value | None:
         for found in reversed(list(marker.finditer(text))):
             if later := [value for value in values if value.start >= found.end()]:
                 return later[0]
-    names = mentions(text, [truth.subject, *truth.aliases])
+    names = mentions(text, truth.names)
     beside = [
         value
         for value in values
@@ -100,27 +102,28 @@ def _commitment(text: str, truth: Truth, asked: str) -> Value | None:
 
 
 def _one_of_several(text: str, truth: Truth, question: Question) -> Value | None:
-    """The first value after the subject and before the next, or in its turn in a list."""
-    values = _candidates(text, truth, question.question)
-    places = sorted(
-        (start, turn)
-        for turn, each in enumerate(question.claims)
-        for start in mentions(text, [each.subject, *each.aliases])
-    )
-    own = question.claims.index(truth)
-    in_turn = [turn for turn, each in enumerate(question.claims) if each.kind == truth.kind]
-    if not values or not places or places[-1][0] < values[0].start:
-        order = list(dict.fromkeys(turn for _, turn in places if turn in in_turn)) or in_turn
-        if len(order) > 1 or not places:
-            is_whole = own in order and len(values) >= len(order)
-            is_cut = own in order and order.index(own) < len(values) and len(values) > 1
-            return values[order.index(own)] if is_whole or is_cut else None
-    for value in values:
-        before = [turn for start, turn in places if start < value.start]
-        # "C9H8O4 for aspirin", "C9H8O4 (aspirin)"
-        after = [t for s, t in places if text[value.end : max(s, value.end)] in (" for ", " (")]
-        if (after or before[-1:]) == [own]:
+    """Values go in turn to the subjects named just before them, or else to the last of those."""
+    found = {
+        claim: {value.start: value for value in _candidates(text, claim, question.question)}
+        for claim in question.claims
+    }
+    rivals = [claim for claim in found if found[claim].keys() & found[truth].keys()]
+    values = sorted({at: value for claim in rivals for at, value in found[claim].items()}.values())
+    names = {at: claim for claim in rivals for at in mentions(text, claim.names)}
+    for value in values:  # "C9H8O4 for aspirin", "C9H8O4 (aspirin)"
+        if any(text[value.end : at] in (" for ", " (") for at in names if names[at] == truth):
             return value
+    start = 0
+    for _, run in groupby(values, lambda value: sum(at < value.start for at in names)):
+        given = list(run)
+        named = [at for at in sorted(names) if start <= at < given[0].start]
+        subjects = list(dict.fromkeys(map(names.get, named))) if names else [*rivals]
+        is_listed = bool(named) and text.endswith(" and ", 0, named[-1])
+        if len(given) < 2 or (len(given) < len(subjects) and not is_listed):
+            subjects = [names[at] for at in named[-1:]]
+        if truth in subjects[: len(given)]:
+            return given[subjects.index(truth)]
+        start = given[-1].end
     return None
 
 
@@ -144,7 +147,8 @@ def _candidates(text: str, truth: Truth, asked: str) -> list[Value]:
 def _formulas(text: str, truth: Truth) -> list[Value]:
     """Those of the truth's sort come first, or the H2O of a reaction would be the answer."""
     true = formulas.counts_of(plain(truth.truth[0]))
-    alike, others = [], []
+    alike: list[Value] = []
+    others: list[Value] = []
     for start, end in formulas.find_formulas(text, 0, len(text)):
         written = text[start:end]
         if not (formula := formulas.parse(written)):
@@ -172,12 +176,12 @@ def _numbers(text: str, truth: Truth, asked: str) -> list[Value]:
     if truth.kind == "molar_mass":
         values = [value for value in values if _is_total(text, value)]
     units = [quantities(plain(each))[0].unit for each in (*truth.truth, *truth.computed)]
-    units += [unit_of("Da")] * (truth.kind == "molar_mass")
     dimensions = {unit.dimension for unit in units if unit}
     fitting = [
         value
         for value in values
-        if value.quantity and value.quantity.unit and value.quantity.unit.dimension in dimensions
+        if (unit := value.quantity and value.quantity.unit)
+        and (unit.dimension in dimensions or (truth.kind, unit) == ("molar_mass", unit_of("Da")))
     ]
     zeros = [Value(each.start, "zero", each) for each in find_zeros(text, 0, len(text))]
     return fitting or [each for each in values + zeros if _is_asserted(text, each, truth)]
@@ -189,8 +193,8 @@ def _is_asserted(text: str, value: Value, truth: Truth) -> bool:
     is_whole = value.written.isdigit()
     if is_whole and re.match(r" +[a-z]" if before else r"[.)] +\S", text[value.end :]):
         return False
-    is_named = any(at in sentence for at in mentions(text, [truth.subject, *truth.aliases]))
-    is_answer = is_named or not sentence.start or _FINAL.search(before)
+    is_named = any(at in sentence for at in mentions(text, truth.names))
+    is_answer = is_named or not sentence.start or "{" in before or _FINAL.search(before)
     return bool(is_answer and _ASSERTED.search(before[-20:]))
 
 

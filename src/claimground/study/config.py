@@ -80,7 +80,7 @@ class Arm(_Named):
     oracle: bool = False
     detectors: tuple[str, ...] = ()
     regenerate_uncertain: bool = False
-    threshold: float | None = Field(None, ge=0, le=1)
+    threshold: float | None = Field(default=None, ge=0, le=1)
     """Turns on the gate, which is calibrated on the dev half and run on the holdout."""
 
     @model_validator(mode="after")
@@ -114,11 +114,11 @@ class Arm(_Named):
 
 class Config(_Table):
     title: str = "Study"
-    questions: tuple[str, ...] = Field(FACT_SETS, min_length=1)
+    questions: tuple[str, ...] = Field(default=FACT_SETS, min_length=1)
     models: tuple[Served, ...] = ()
     strategies: tuple[Arm, ...] = ()
-    replicates: int = Field(1, ge=1, le=100)
-    limit: int | None = Field(None, ge=1)
+    replicates: int = Field(default=1, ge=1, le=100)
+    limit: int | None = Field(default=None, ge=1)
     system: str = "Answer briefly. State each value that is asked for, with its unit."
     share_calls: bool = True
     """Strategies that send the same request in one replicate get the same reply."""
@@ -126,10 +126,10 @@ class Config(_Table):
     corpus: str | None = None
     live: bool = False
     compute: bool = False
-    concurrency: int = Field(4, ge=1, le=256)
-    max_calls: int | None = Field(None, ge=0)
-    max_cost: float | None = Field(None, ge=0)
-    max_minutes: float | None = Field(None, gt=0)
+    concurrency: int = Field(default=4, ge=1, le=256)
+    max_calls: int | None = Field(default=None, ge=0)
+    max_cost: float | None = Field(default=None, ge=0)
+    max_minutes: float | None = Field(default=None, gt=0)
 
     @model_validator(mode="after")
     def _labels_differ(self) -> "Config":

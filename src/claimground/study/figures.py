@@ -32,7 +32,7 @@ _STYLE: Any = {
     "axes.titlesize": 11,
     "axes.titleweight": "bold",
     "axes.titlelocation": "left",
-    "axes.prop_cycle": matplotlib.cycler(color=_LINES),
+    "axes.prop_cycle": f"cycler(color={_LINES})",
     "legend.frameon": False,
 }
 
@@ -47,12 +47,12 @@ def picture(draw: Draw, rows: Sequence[Row], height: float) -> str:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # of glyphs, which the browser supplies
         figure = Figure((_WIDTH, height * down), layout="constrained")
-        handles = {}
+        handles: dict[str, Any] = {}
         for turn, (model, own) in enumerate(panels.items(), 1):
             draw(axes := figure.add_subplot(down, across, turn, title=model), own)
             handles |= dict(zip(*axes.get_legend_handles_labels()[::-1], strict=True))
         if handles:
-            figure.legend(handles.values(), handles, loc="outside right upper")
+            figure.legend(list(handles.values()), list(handles), loc="outside right upper")
         figure.savefig(stream := BytesIO(), format="svg", metadata={"Date": None})
     return "data:image/svg+xml;base64," + b64encode(stream.getvalue()).decode()
 
@@ -111,10 +111,10 @@ def reliability_curves(axes: Axes, rows: Sequence[Row]) -> None:
     axes.plot([0, 1], [0, 1], ":", color="#9aa3af")
     most = max(row["answers"] for row in rows)
     for signal, own in grouped(rows, lambda row: row["signal"]).items():
-        points = [[row[name] for row in own] for name in ("confidence", "share_correct")]
-        (line,) = axes.plot(*points, label=signal, alpha=0.8)
+        said, found = ([row[name] for row in own] for name in ("confidence", "share_correct"))
+        (line,) = axes.plot(said, found, label=signal, alpha=0.8)
         sizes = [12 + 160 * row["answers"] / most for row in own]
-        axes.scatter(*points, s=sizes, color=line.get_color(), alpha=0.6, clip_on=False)
+        axes.scatter(said, found, s=sizes, color=line.get_color(), alpha=0.6, clip_on=False)
     axes.set(xlabel="confidence", xlim=(-0.03, 1.03))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     _percentages(axes, "share correct")

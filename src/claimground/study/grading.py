@@ -63,7 +63,9 @@ def fault_in(truth: Truth) -> str | None:
             return f"{written!r} is not a space group"
         if truth.kind == "smiles" and structures.fault_in(written):
             return f"{written!r} is not a SMILES"
-    is_measure = truth.kind != "other" and re.match(r"[-−]?[\d.]+ [^\d(]", truth.truth[0])
+    # A number that cannot be read must not be graded as mere text.
+    shape = r"[-−]?[\d.]+,[\d.,]+$" if truth.kind == "other" else r"[-−]?[\d.,]+(?: [^\d(]|$)"
+    is_measure = re.match(shape, truth.truth[0]) and truth.kind != "space_group"
     if is_numeric(truth) or (is_measure and not truth.options):
         for written in truth.truth + truth.computed:
             if not is_number(written):

@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from claimground.batch.rows import field_name
 from claimground.strategies.references import lead_in
 from claimground.study.validation import Fields
 
@@ -27,12 +29,13 @@ def _listed(cell: Any) -> Any:
 
 
 Values = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Kind = Annotated[str, AfterValidator(field_name)]
 
 
 class Truth(Fields):
     """One value that a question asks for."""
 
-    kind: str = "other"
+    kind: Kind = "other"
     subject: str = ""
     aliases: Values = ()
     truth: Values = Field(min_length=1)
@@ -44,11 +47,15 @@ class Truth(Fields):
     options: Values = ()
     """What a choice is between."""
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.subject, *self.aliases
+
 
 class Question(Fields):
     id: str
     question: str = Field(min_length=1)
-    kind: str
+    kind: Kind
     stratum: str = "all"
     split: Literal["dev", "holdout"]
     claims: tuple[Truth, ...] = ()
@@ -65,7 +72,7 @@ class Question(Fields):
     def filled_in(cls, row: dict[str, Any]) -> dict[str, Any]:
         claims = row.get("claims") or [row] * ("truth" in row)
         kind = BRIEFING if not claims else "other" if "truth" in row else MULTI_CLAIM
-        code = digest(str(row.get("question")).strip())
+        code = digest(wording(str(row.get("question"))))
         split = ("dev", "holdout")[int(code, 16) % 2]
         return {"id": code[:10], "kind": kind, "split": split, **row, "claims": claims}
 
@@ -85,6 +92,11 @@ class Question(Fields):
             else f"The answer is {claim.truth[0]}."
             for claim in self.claims
         ]
+
+
+def wording(question: str) -> str:
+    """The same however its spaces and accents were saved."""
+    return " ".join(unicodedata.normalize("NFKC", question).split())
 
 
 def digest(value: Any) -> str:

@@ -14,7 +14,7 @@ from claimground.llm.calls import Cost
 from claimground.strategies.answer import Answer, Round, Signal
 from claimground.study.cells import Cell, Place, cell_of
 from claimground.study.question_files import load, question_in
-from claimground.study.questions import FACT_SETS, Question
+from claimground.study.questions import FACT_SETS, Question, wording
 from claimground.study.registration import Plan, fingerprints, now
 from claimground.study.store import opened
 from claimground.study.validation import Fields, validated
@@ -28,7 +28,7 @@ class _About(Fields):
     replicate: int | None = None
     draft: str | None = None
     """What the strategy revised, if it did."""
-    confidence: float | None = Field(None, ge=0, le=1)
+    confidence: float | None = Field(default=None, ge=0, le=1)
 
 
 def record(path: Path, sets: Sequence[str] | None, folder: Path) -> None:
@@ -72,14 +72,16 @@ def record(path: Path, sets: Sequence[str] | None, folder: Path) -> None:
 
 def _matched(path: Path, known: Sequence[Question]) -> Iterator[tuple[Row, Question, _About]]:
     """A row has its own truth, or names a known question by its id or its words."""
-    by_name = {name: each for each in known for name in (each.id, each.question) if each.claims}
+    by_name = {
+        name: each for each in known for name in (each.id, wording(each.question)) if each.claims
+    }
     own: dict[str, Question] = {}
     for row in (each.parsed() for each in read_rows(path)):
         if row.error:
             raise InputError(f"{path}, {row.error}")
         place = f"{path}, {row.place}"
         fields = {field_name(name): value for name, value in (row.extra or {}).items()}
-        names = fields.get("question_id"), (row.question or "").strip(), row.id
+        names = fields.get("question_id"), wording(row.question or ""), row.id
         question = next((by_name[str(name)] for name in names if str(name) in by_name), None)
         if fields.get("truth") not in (None, ""):
             question = question_in({**fields, "question": row.question}, place)

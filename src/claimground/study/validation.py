@@ -1,5 +1,6 @@
 """Users' rows and settings into typed values, or a complaint of one line."""
 
+import math
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -22,12 +23,16 @@ class Fields(BaseModel):
     def _tidied(cls, row: Any) -> Any:
         if not isinstance(row, dict):
             return row
-        given = (item for item in row.items() if item[1] is not None and str(item[1]).strip())
+        given = (item for item in row.items() if not _is_empty(item[1]))
         return cls.filled_in({field_name(name): cell for name, cell in given})
 
     @classmethod
     def filled_in(cls, row: dict[str, Any]) -> dict[str, Any]:
         return row
+
+
+def _is_empty(cell: Any) -> bool:
+    return cell is None or not str(cell).strip() or (isinstance(cell, float) and math.isnan(cell))
 
 
 def validated(shape: type[Shape], fields: Any, place: str) -> Shape:

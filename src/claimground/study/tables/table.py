@@ -23,7 +23,7 @@ def shares(interval: tuple[float, float] | None) -> Interval | None:
 
 def flat(rows: Iterable[Mapping[str, Any]]) -> list[Row]:
     """A rate or an interval takes several columns, each of one plain number."""
-    flattened = []
+    flattened: list[Row] = []
     for row in rows:
         flattened.append(cells := {})
         for name, value in row.items():
