@@ -86,6 +86,7 @@ def test_no_generated_request_breaks_the_server_or_its_schema(api, tmp_path):
         f"{api.base_url}/openapi.json",
     ]
     options = ["--checks", checks, "--max-examples", "25", "--seed", "7"]
+    options += ["--request-timeout", "120"]  # the first request with contexts loads a model
     done = subprocess.run([*command, *options], capture_output=True, text=True, cwd=tmp_path)
     assert done.returncode == 0, done.stdout
 

@@ -16,7 +16,7 @@ _FREE = 1200  # characters, up to which every piece is checked as it ends
 
 
 class Release:
-    """A piece is checked with all the text before it, and with any that has already come after it."""
+    """A piece is checked with all the text before it, and any that has already followed it."""
 
     def __init__(self, service: Service, mode: Mode, task: Task) -> None:
         """`task` is the check to make, less its text."""
