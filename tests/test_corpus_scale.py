@@ -93,7 +93,7 @@ def test_a_small_change_patches_the_graph_to_what_a_rebuild_gives(tmp_path, monk
         "defines": {"text": "Cargoes of liquefied natural gas (LNG) left."},
         "about": {"title": "Corvin Mills", "text": "It grinds corn for LGE."},
         "utility": {"text": "Louisville Gas and Electric pays."},
-        "rival": {"text": "So does Lisbon General Export."},
+        "rival": {"title": "As It Was", "text": "So does Lisbon General Export."},
         "drought": {"text": "A drought hit the Tana works, and the Orchard too."},
     }
     rows = {row["id"]: row for row in rows_of(150)}
@@ -127,7 +127,7 @@ def test_a_small_change_patches_the_graph_to_what_a_rebuild_gives(tmp_path, monk
         assert edges_of(patched, tmp_path / "a.xml") == edges_of(rebuilt, tmp_path / "b.xml"), step
     assert max(read[1:]) < 30
     stored = b"".join(each.read_bytes() for each in Path(patched.location).iterdir()).lower()
-    assert not [word for word in (b"lisbon", b"liquef", b"cargo") if word in stored]
+    assert not [word for word in (b"as it was", b"lisbon", b"liquef", b"cargo") if word in stored]
 
 
 @pytest.mark.parametrize("options", [("--workers", 2), ("--engine", "ray", "--workers", 2)])

@@ -65,6 +65,8 @@ def _forgetting(writer: Writer, known: Lexicon) -> tuple[set[int], set[int]]:
     deleted = set(writer.deleted)
     lessons: list[Alias | Definition] = [*known.aliases, *known.definitions]
     forgotten = {each.entity for each in lessons if each.origin in deleted}
+    if deleted:  # a name of only small words has no alias to say where it came from
+        forgotten |= {each.id for each in known.entities} - {each.entity for each in known.aliases}
     origins = {each.origin for each in lessons if each.origin and each.entity in forgotten}
     mentioning = {number for entity in forgotten for number, _, _ in writer.mentions_of(entity)}
     return forgotten, (origins | mentioning) - deleted

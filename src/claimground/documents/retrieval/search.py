@@ -46,53 +46,65 @@ def search(
     def order(place: int) -> tuple[float, int]:
         return -scores[place], place
 
-    for rank in range(1, graph * min(_FOLLOWED_HITS, len(scores) - 1) + 1):
+    for rank in range(1, min(_FOLLOWED_HITS, len(scores) - 1) + 1) if graph else ():
         start = min(scores, key=order)
         score = taken[start] = scores.pop(start)
-        hops = [hop for hop in _hops(index, seeds, start) if allowed[hop.place]]
-        for hop in _fitted(seeds, start, hops, least / (score or 1)):
+        needed = least / (score or 1)
+        for hop in _fitted(seeds, start, list(_hops(index, seeds, start, needed)), needed):
             if hop.place not in taken and score * hop.share > scores.get(hop.place, least):
                 scores[hop.place], came_by[hop.place] = score * hop.share, (hop, rank)
     taken |= {place: scores[place] for place in sorted(scores, key=order)[: k - len(taken)]}
-    places = np.array(list(taken))
+    return _hits(index, seeds, taken, came_by)
+
+
+def _hits(
+    index: Index, seeds: Seeds, scores: dict[int, float], came_by: dict[int, tuple[_Hop, int]]
+) -> list[Hit]:
+    places = np.array(list(scores))
     numbers = index.numbers[places].tolist()
-    passages = index.store.passages(numbers)
-    hits = []
-    for (place, score), number, why in zip(
-        taken.items(), numbers, seeds.reasons(places), strict=True
-    ):
+    passages, similarities = index.store.passages(numbers), seeds.similarities(places)
+    reasons, hits = seeds.matches.reasons(places), []
+    for at, (place, score) in enumerate(scores.items()):
         by_hop = [_reason(index, *came_by[place])] if place in came_by else []
-        hits.append(Hit(passages[number], round(score, 4), (*by_hop, *why)))
+        why = (*by_hop, *reasons[at], f"similarity {similarities[at]:.2f}")
+        hits.append(Hit(passages[numbers[at]], round(score, 4), why))
     return hits
 
 
-def _hops(index: Index, seeds: Seeds, start: int) -> Iterator[_Hop]:
-    number = int(index.numbers[start])
+def _hops(index: Index, seeds: Seeds, start: int, needed: float) -> Iterator[_Hop]:
+    """Those that might pass on the `needed` share, were their passages to fit as well as can be."""
+    number, matches = int(index.numbers[start]), seeds.matches
     text = index.store.passages([number])[number].text
-    cues = {_stem(word) for word in seeds.plain_words}
+    cues = {_stem(word) for word in matches.plain_words}
     for here in index.store.mentions_in([number]):
-        lead_in = keywords(text[max(0, here.start - 60) : here.start])[-3:]
-        is_cued = any(_stem(word) in cues for word in lead_in)
-        strength = here.certainty * (_NAMED_IN_QUERY if here.entity in seeds.entities else 1)
         links = {link.passage: link for link in index.store.links_of(here.entity)}
         (places, certainties), is_subject = index.mentions_of(here.entity)
         is_followed = is_subject | (len(places) <= _MOST_MENTIONS)
         if links:
             is_followed |= np.isin(index.numbers[places], list(links))
-        shares = _TO_MENTION * len(places) ** -0.15, _TO_SUBJECT * len(places) ** -0.1
-        columns = (each[is_followed].tolist() for each in (places, certainties, is_subject))
-        for place, certainty, is_about in zip(*columns, strict=True):
-            link = links.get(int(index.numbers[place])) or links.get(number) if links else None
-            share = shares[is_about] * strength * certainty * (_CUED if is_cued or link else 1)
-            yield _Hop(place, share, here.entity, is_about, link)
+        rarity = _TO_SUBJECT * len(places) ** -0.1, _TO_MENTION * len(places) ** -0.15
+        places, is_subject = places[is_followed], is_subject[is_followed]
+        strength = here.certainty * (_NAMED_IN_QUERY if here.entity in matches.entities else 1)
+        shares = strength * certainties[is_followed] * np.where(is_subject, *rarity)
+        most = shares * _CUED * (1 + _NEW_WORDS * matches.scores[places] + _MEANING)
+        hopeful = np.flatnonzero((most > needed) & seeds.allowed[places] & (places != start))
+        if not len(hopeful):
+            continue
+        lead_in = keywords(text[max(0, here.start - 60) : here.start])[-3:]
+        is_cued = any(_stem(word) in cues for word in lead_in)
+        for at in hopeful.tolist():
+            link = links.get(int(index.numbers[places[at]])) or links.get(number)
+            share = float(shares[at]) * (_CUED if is_cued or link else 1)
+            yield _Hop(int(places[at]), share, here.entity, bool(is_subject[at]), link)
 
 
-def _fitted(seeds: Seeds, start: int, hops: list[_Hop], least: float) -> Iterator[_Hop]:
-    """Each hop weighed by what its passage adds, unless it could not pass on the `least` share."""
-    places = np.array([hop.place for hop in hops], dtype=np.int64)
-    shares = np.array([hop.share for hop in hops])
-    fits = 1 + _NEW_WORDS * seeds.gain_over(start, places)
-    hopeful = np.flatnonzero(shares * (fits + _MEANING) > least)
+def _fitted(seeds: Seeds, start: int, hops: list[_Hop], needed: float) -> Iterator[_Hop]:
+    """Each hop weighed by what its passage adds. A vector is read only if it could matter."""
+    if not hops:
+        return
+    places, shares = np.array([hop.place for hop in hops]), np.array([hop.share for hop in hops])
+    fits = 1 + _NEW_WORDS * seeds.matches.gain_over(start, places)
+    hopeful = np.flatnonzero(shares * (fits + _MEANING) > needed)
     shares = shares[hopeful] * (fits[hopeful] + _MEANING * seeds.meaning(places[hopeful]))
     for at, share in zip(hopeful.tolist(), shares.tolist(), strict=True):
         yield hops[at]._replace(share=min(1, share))

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -79,28 +79,29 @@ class Bucket(Folder):
         return self._tagged_pointer()[0]
 
     def fetch(self, name: str) -> Path:
+        def download(file: Path) -> None:
+            with file.open("wb") as stream, self._asking() as client:
+                client.download_fileobj(**self._object(name), Fileobj=stream)
+
         if not (self.path / name).exists():
-            self.path.mkdir(parents=True, exist_ok=True, mode=0o700)
-            with require("filelock").FileLock(self.path / "download.lock"):
-                if not (self.path / name).exists():
-                    self._download(name)
+            self._cache(name, download)
         return super().fetch(name)
 
-    def _download(self, name: str) -> None:
-        draft = self.path / "download.part"
-        try:
-            with draft.open("wb") as stream, self._asking() as client:
-                client.download_fileobj(**self._object(name), Fileobj=stream)
-            self._keep(draft, name)
-        finally:
-            draft.unlink(missing_ok=True)
-
-    def _keep(self, draft: Path, name: str) -> None:
-        """As the only copy in the cache."""
-        flush(draft)
-        for older in self.path.glob("corpus.*.sqlite"):
-            super().delete(older.name)
-        draft.replace(self.path / name)
+    def _cache(self, name: str, fill: Callable[[Path], object]) -> None:
+        """Keeps one copy, which one process makes while the others wait."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        with require("filelock").FileLock(self.path / "cache.lock"):
+            if (self.path / name).exists():
+                return
+            for older in self.path.glob("corpus.*.sqlite"):
+                super().delete(older.name)
+            part = self.path / "cache.part"
+            try:
+                fill(part)
+                flush(part)
+                part.replace(self.path / name)
+            finally:
+                part.unlink(missing_ok=True)
 
     def publish(self, draft: Path, name: str, pointer: bytes, expected: bytes | None) -> bool:
         with self._asking() as client:
@@ -110,7 +111,7 @@ class Bucket(Folder):
             condition = {"IfMatch": tag} if found else {"IfNoneMatch": "*"}
             with suppress(_Overtaken), self._asking() as client:
                 client.put_object(**self._object(POINTER), Body=pointer, **condition)
-                self._keep(draft, name)
+                self._cache(name, draft.replace)
                 return True
         return False
 

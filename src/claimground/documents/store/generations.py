@@ -4,10 +4,10 @@ An update writes the next file and then moves a pointer to it, if nobody else ha
 """
 
 import json
+import os
 import re
 import sqlite3
 import sys
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -83,7 +83,7 @@ def _attempt(place: Folder, change: Callable[[Writer], Result]) -> tuple[Result,
     if not is_changed:
         _sweep(place, _file_in(before, place))
         return result, True
-    name = f"corpus.{_number(_file_in(before, place)) + 1}-{uuid.uuid4().hex[:12]}.sqlite"
+    name = f"corpus.{_number(_file_in(before, place)) + 1}-{os.urandom(6).hex()}.sqlite"
     pointer = json.dumps({"format": FORMAT, "file": name}).encode() + b"\n"
     is_published = place.publish(draft, name, pointer, before)
     latest = _file_in(place.pointer(), place)
