@@ -3,6 +3,8 @@
 import pytest
 from marking import assert_fixed, claim_at, verdict_at
 
+import claimground
+
 
 @pytest.mark.parametrize(
     "case",
@@ -83,3 +85,8 @@ def test_an_unknown_name_is_not_found_rather_than_wrong():
 
 def test_a_salt_drawn_without_its_counter_ion_is_no_error():
     assert verdict_at("The SMILES of carbachol is «C[N+](C)(C)CCOC(N)=O».") != "contradicted"
+
+
+@pytest.mark.parametrize("word", ["acid chloride", "isoform", "collagenases", "retinoid"])
+def test_a_class_or_an_ordinary_word_names_no_compound(word):
+    assert claimground.lookup(word, kind="formula") == []

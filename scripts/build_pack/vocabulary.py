@@ -70,7 +70,7 @@ def may_ship(key: str, claims: list[Claim], *, parsed: bool) -> bool:
         return False
     if parsed:
         return True
-    if key.endswith("ase"):  # an enzyme, unless it is a mineral such as dioptase
+    if key.endswith(("ase", "ases")):  # an enzyme, unless it is a mineral such as dioptase
         return any(claim.record.source == AMCSD for claim in claims)
     best = max(claim.strength for claim in claims)
     if _SUBSTITUENT.fullmatch(key) or len(key) == _SHORTEST:
