@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from simulated_model import QUESTIONS
 
 from claimground import InputError
-from claimground.study.grading import Frame, grade
+from claimground.study.grading.grades import Frame, grade
 from claimground.study.question_files import load, question_in
 
 BY_ID = {each.id: each for each in QUESTIONS}
@@ -59,6 +59,8 @@ CASES = {
         ),
         (MASS, "Phenol weighs 94.11 g/mol, of which carbon is 72.07 g/mol."),
         (MASS, "94.1 Da"),
+        (MASS, "M = 94.11 g/mol"),
+        (GAP, "That of wurtzite GaN is 3.4 eV. " * 2000),
         (HEAVIER, "**Urea**"),
         (HEAVIER, "Ethanol is lighter than urea."),
         (HEAVIER, "Between urea and ethanol, the heavier one is urea."),
@@ -113,6 +115,7 @@ CASES = {
 @pytest.mark.parametrize(
     ("question", "answer", "outcome"),
     [(*case, outcome) for outcome, cases in CASES.items() for case in cases],
+    ids=lambda text: text[:60],
 )
 def test_grades(question, answer, outcome):
     assert grade(answer, BY_ID[question]).outcome == outcome

@@ -9,7 +9,7 @@ from typing import Any
 from claimground.batch.readers import read_rows
 from claimground.errors import InputError
 from claimground.json_lines import parse_line
-from claimground.study.grading import fault_in
+from claimground.study.grading.grades import fault_in
 from claimground.study.questions import SETS, SHIPPED, Question, digest
 from claimground.study.validation import validated
 

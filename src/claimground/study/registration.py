@@ -13,7 +13,6 @@ from claimground.study.questions import Question, digest
 from claimground.study.store import Store
 
 _PACKAGE = Path(__file__).parent.parent
-_GRADER = ("study/grading.py", "study/commitments.py")
 _AMENDABLE = ("truth", "references", "policy", "prompts", "code", "grader")
 
 
@@ -50,7 +49,7 @@ def fingerprints(questions: Sequence[Question], verifier: Verifier) -> dict[str,
 
 
 def grader_hash() -> str:
-    return _of_files(_PACKAGE / name for name in _GRADER)
+    return _of_files(_PACKAGE.glob("study/grading/*.py"))
 
 
 def _of_files(paths: Iterable[Path]) -> str:

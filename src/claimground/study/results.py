@@ -10,7 +10,7 @@ from claimground.strategies.answer import Signal
 from claimground.strategies.calibration import Calibration, Run
 from claimground.study.cells import Cell, Place
 from claimground.study.config import Arm
-from claimground.study.grading import Frame, Grade, Outcome, grade
+from claimground.study.grading.grades import Frame, Grade, Outcome, grade
 from claimground.study.questions import Question
 from claimground.study.registration import Plan
 from claimground.study.store import Store

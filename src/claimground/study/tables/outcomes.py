@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from claimground.study.grading import Frame, Outcome
+from claimground.study.grading.grades import Frame, Outcome
 from claimground.study.questions import END_TASKS
 from claimground.study.results import POOLED, Graded, Results, breakdown, grouped
 from claimground.study.statistics import Rate, adjusted, clustered_interval, exact_mcnemar

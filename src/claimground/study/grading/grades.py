@@ -1,4 +1,4 @@
-"""An answer against the frozen truth. The verifier's verdict plays no part."""
+"""Correct, wrong or no-commit. The verifier's verdict plays no part."""
 
 import math
 import re
@@ -7,11 +7,11 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from claimground.facts.chemistry import formulas, structures, symmetry
-from claimground.study.commitments import (
+from claimground.study.grading.candidates import is_numeric
+from claimground.study.grading.commitments import commitments
+from claimground.study.grading.prose import (
     Value,
-    commitments,
     is_number,
-    is_numeric,
     mentions,
     plain,
     quantities,
