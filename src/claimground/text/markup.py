@@ -47,7 +47,11 @@ _LOOKALIKES = {
 }
 # Half of a surrogate pair, which a JSON row can hold, cannot be looked up in any table.
 _LOOKALIKE = re.compile(f"[{''.join(_LOOKALIKES)}\ud800-\udfff]")
-_TRIGGER = re.compile(rf"[\\{{}}$*_^<&`~\[\r\t\u200b\u00ad{_LOWERED}{_RAISED}]")
+# Emoji only decorate, except for the crosses and stop signs that reject a value.
+_PICTURES = "\u2600-\u2712\u2719-\u274b\u274f-\u27bf\u2b50\ufe0f"
+_PICTURES += "\U0001f300-\U0001f6aa\U0001f6ac-\U0001faff"
+_PICTURE_RUN = re.compile(f"[{_PICTURES}][\u200d{_PICTURES}]*")
+_TRIGGER = re.compile(rf"[\\{{}}$*_^<&`~\[\r\t\u200b\u00ad{_LOWERED}{_RAISED}{_PICTURES}]")
 
 _COMMAND = re.compile(
     r"\\{1,2}(?:(?P<unicode>u[0-9a-fA-F]{4})|(?P<name>[A-Za-z]+)\*?(?P<arg> ?\{)?)"
@@ -120,7 +124,7 @@ class _Reducer:
             if at in self.ahead:
                 position = self.put(at, self.ahead.pop(at), "")
             else:
-                position = _HANDLERS[found[0]](self, at)
+                position = _HANDLERS.get(found[0], _Reducer.picture)(self, at)
         return self.edits
 
     def put(self, start: int, end: int, replacement: str) -> int:
@@ -132,6 +136,13 @@ class _Reducer:
 
     def drop(self, at: int) -> int:
         return self.put(at, at + 1, "")
+
+    def picture(self, at: int) -> int:
+        run = _PICTURE_RUN.match(self.text, at)
+        assert run
+        if not self.before(at).isspace():
+            return self.put(at, run.end(), " ")
+        return self.put(at, run.end() + self.text.startswith(" ", run.end()), "")
 
     def carriage_return(self, at: int) -> int:
         return self.put(at, at + 1, "" if self.text.startswith("\n", at + 1) else "\n")

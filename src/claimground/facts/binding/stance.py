@@ -27,6 +27,11 @@ _DENIED = re.compile(
     r"|(?:wrong|incorrect|false|mistake|error) to|myth|misconception|(?:claim|statement|idea) that"
     r"|instead of|rather than|as opposed to)\b[^,;:]*$"
 )
+# A bare "Wrong:" may answer the user, and label an example only if a "Right:" follows.
+_SHOWN_AS_WRONG = re.compile(
+    r"[❌✗✘❎🚫]|(?:myth|misconception|common (?:mistake|error|misconception))(?: #?\d+)?:"
+    r"|(?:wrong|incorrect|false|bad)(?: \w+)?:(?s:.){0,400}?\b(?:right|correct|true|good)(?: \w+)?:"
+)
 _BORROWED = re.compile(
     r"\b(?:assum\w+|given that|the given|(?:is|are|as|were) given"
     r"|according to (?!(?:the )?(?:codata|nist|iupac|pubchem|nubase|iaea|materials|latest|data"
@@ -87,6 +92,8 @@ def stance_of(sentence: Sentence, index: int, clause: Clause) -> Stance:
     is_nil = value.quantity is not None and not value.quantity.value  # "no dipole moment (0 D)"
     is_negated = _is_negated(sentence, clause) and not (is_nil and "(" in clause.links)
     if is_negated or (_DENIED.search(lead) and "(" not in clause.links):
+        return Stance.WITHHELD
+    if _SHOWN_AS_WRONG.match(text, sentence.start):
         return Stance.WITHHELD
     if _SUPPOSED.search(lead) or _FIRST_TRY.search(lead.rpartition(" but ")[2]):
         return Stance.WITHHELD
