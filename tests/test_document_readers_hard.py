@@ -105,6 +105,12 @@ def test_empty_cells_in_plain_text(tmp_path, text):
     assert rows_of(read(tmp_path / "a.txt", text)) == rows
 
 
+def test_a_currency_sign_goes_with_its_own_figure(tmp_path):
+    text = "Plant       2023      2024\nAsh     $    300 $     400\nElm              $      70\n"
+    rows = ["Ash | 2023: $300 | 2024: $400", "Elm | 2024: $70"]
+    assert rows_of(read(tmp_path / "a.txt", text)) == rows
+
+
 def test_values_that_look_like_years_are_no_header(tmp_path):
     text = "Plant   Low    High\nAsh     900    1100\nElm     1950   2040\nOak     700    800\n"
     assert rows_of(read(tmp_path / "a.txt", text))[1:] == [
@@ -137,6 +143,9 @@ def test_contents_are_left_out_for_as_long_as_they_run(tmp_path):
         ),
         ("<p>It had 840<span style='vertical-align: super'>2</span> staff.", "It had 840² staff."),
         ("<table><tr><th>Site<th>Staff<tr><td>Ash<td>3<tr><td><td>7", "Staff: 7"),
+        ("<table><tr><td>Output<td><td><tr><td><td>Q1<td>Q2<tr><td>Ash<td><td>5", "Ash | Q2: 5"),
+        ("<table><tr><td>Sales<td>$412 million<tr><td>Staff<td>840", "Staff | 840"),
+        ("<table><tr><th colspan=2>Ash<tr><th>Owner<td>Volt<tr><th>Staff<td>840", "Staff | 840"),
         (
             "<table><tr><th><th colspan=3>2024<tr><td>Loss<td>$<td>(565<td>)",
             "Loss | 2024: $(565)",

@@ -3,12 +3,14 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NamedTuple
 
 from claimground.documents.readers.blocks import tidy
 
 _PAGE_NUMBER = re.compile(r"(?<![\w.,$])\d{1,4}(?![\w%]|[.,]\d)")
 _COLUMN_GAP = re.compile(r"\s*\t\s*| {3,}|(?<![.!?:]) {2}")
+_AMOUNT = re.compile(r"[-−(]?\d")
 ENDS_SENTENCE = re.compile(r"[.!?:。][\"'”’)\]]*$")
 
 
@@ -18,6 +20,25 @@ class Cell(NamedTuple):
     left: float
     right: float
     text: str
+
+
+def cells_of(words: list[Cell], space: float) -> list[Cell]:
+    """Joins the words that are no more than `space` apart."""
+    cells: list[Cell] = []
+    sign = ""
+    for word, after in zip_longest(words, words[1:]):
+        # Accounts set a currency's sign at the far side of its figure's cell.
+        if word.text in ("$", "€", "£") and after and after.left - word.right > space:
+            is_suffix = word.text == "€" and cells and word.left - cells[-1].right <= space
+            if not is_suffix and _AMOUNT.match(after.text):
+                sign = word.text
+                continue
+        left, text, sign = word.left, sign + word.text, ""
+        if cells and left - cells[-1].right <= space:
+            left, _, before = cells.pop()
+            text = f"{before} {text}"
+        cells.append(Cell(left, word.right, text))
+    return cells
 
 
 @dataclass(slots=True, eq=False)

@@ -9,12 +9,12 @@ from typing import Any
 from claimground.documents.models import require
 from claimground.documents.readers.blocks import Document, Unreadable, tidy
 from claimground.documents.readers.glyphs import Glyphs
-from claimground.documents.readers.lines import Cell, Line
+from claimground.documents.readers.lines import Cell, Line, cells_of
 from claimground.documents.readers.pages import from_pages
 
 # PDFium writes the hyphen that ends a line as one of these, with no line break after it.
 _LINE = re.compile(r"[^\r\n\x02\ufffe]+([\x02\ufffe])?")
-_WORD = re.compile(r"[^\s\x02\ufffe]+")
+_WORD = re.compile(r"[^\s\0\x02\ufffe][^\s\x02\ufffe]*")
 _NO_TITLE = re.compile(r"^Microsoft \w+ - |\.\w{3,4}$|^untitled|^\(anonymous\)$", re.IGNORECASE)
 _MARGIN = 0.09
 
@@ -68,14 +68,11 @@ def _page_lines(pdf: Any, index: int) -> list[Line]:
 def _line(glyphs: Glyphs, words: list[re.Match[str]], hyphen: str) -> Line:
     longest = max(words, key=lambda word: sum(map(str.isalpha, word[0]))).start()
     frame = glyphs.frame(longest)
-    cells: list[Cell] = []
-    for word in words:
-        left, right = glyphs.extent(word.start(), word.end() - 1, frame)
-        text = glyphs.written(word, frame)
-        if cells and left - cells[-1].right <= frame.size:
-            left, _, before = cells.pop()
-            text = f"{before} {text}"
-        cells.append(Cell(left, right, text))
+    placed = [
+        Cell(*glyphs.extent(word.start(), word.end() - 1, frame), glyphs.written(word, frame))
+        for word in words
+    ]
+    cells = cells_of(placed, frame.size)
     cells[-1] = cells[-1]._replace(text=cells[-1].text + hyphen)
     return Line(
         "\t".join(cell.text for cell in cells),

@@ -3,10 +3,9 @@
 import re
 
 from claimground.documents.readers.blocks import Document
-from claimground.documents.readers.lines import Cell, Line
+from claimground.documents.readers.lines import Cell, Line, cells_of
 from claimground.documents.readers.pages import from_pages
 
-_CELL = re.compile(r"\S+(?: \S+)*")
 _TAB = 1000
 _RULE = re.compile(r"[-=_*~+| ]{3,}")
 
@@ -37,4 +36,4 @@ def _placed(raw: str) -> list[Cell]:
     if "\t" in raw:
         parts = enumerate(map(str.strip, raw.split("\t")))
         return [Cell(at * _TAB, at * _TAB + 1, part) for at, part in parts if part]
-    return [Cell(*found.span(), found[0]) for found in _CELL.finditer(raw)]
+    return cells_of([Cell(*word.span(), word[0]) for word in re.finditer(r"\S+", raw)], 1)

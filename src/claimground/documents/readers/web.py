@@ -137,5 +137,12 @@ def _table(table: Any, caption: str) -> list[Block]:
     filled = [
         [cells.get(column, "") for column in range(max(cells) + 1)] for cells in grid if cells
     ]
-    marked = sum(bool(_flat(row)) for row in table.thead.find_all("tr")) if table.thead else 0
-    return grid_blocks(filled, _flat(table.caption) if table.caption else caption, marked)
+    return grid_blocks(filled, _flat(table.caption) if table.caption else caption, _marked(table))
+
+
+def _marked(table: Any) -> int | None:
+    """How many rows head the columns, if the markup says. A box of facts heads only its rows."""
+    if table.thead:
+        return sum(bool(_flat(row)) for row in table.thead.find_all("tr")) or None
+    rows = ([cell.name for cell in row.find_all(["td", "th"])] for row in table.find_all("tr"))
+    return 0 if next((tags for tags in rows if len(tags) > 1), None) == ["th", "td"] else None

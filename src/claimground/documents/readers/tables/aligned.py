@@ -15,7 +15,6 @@ from claimground.documents.readers.tables.cells import (
     YEAR,
     column_of,
     has_figures,
-    join_signs,
     names_periods,
     overlap,
     stacked,
@@ -35,8 +34,6 @@ def aligned_rows(pages: list[list[Line]]) -> dict[Line, str]:
     rows: dict[Line, str] = {}
     carried: list[Line] = []
     for lines in pages:
-        for line in lines:
-            join_signs(line)
         found, carried = _page_rows(lines, carried)
         rows |= found
     return rows

@@ -32,14 +32,6 @@ def names_periods(line: Line) -> bool:
     return is_even or repeat or bool(YEAR.fullmatch(corner))
 
 
-def join_signs(line: Line) -> None:
-    """Accounts set a currency's sign at the far side of its cell."""
-    for at in reversed(range(len(line.placed) - 1)):
-        sign, figure = line.placed[at : at + 2]
-        if sign.text in ("$", "€", "£") and FIGURE.fullmatch(figure.text):
-            line.placed[at : at + 2] = [figure._replace(text=sign.text + figure.text)]
-
-
 def overlap(first: Cell, second: Cell) -> bool:
     return first.left < second.right and second.left < first.right
 

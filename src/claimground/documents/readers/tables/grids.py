@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 from claimground.documents.readers.blocks import CAPTION, Block, Kind, Unreadable
 
@@ -26,8 +26,17 @@ def _header_rows(grid: list[list[str]]) -> int:
     """One row, or two when a cell of the first spans several. Figures are not headers."""
     if len(grid) < 2 or any(map(_FIGURE.fullmatch, grid[0][1:])):
         return 0
+    if len(grid[0]) == 2 and (
+        grid[0][0].endswith(":") or _FIGURE.fullmatch(grid[0][1].partition(" ")[0])
+    ):
+        return 0  # names beside their values
     spans = any(cell and cell == after for cell, after in zip(grid[0], grid[0][1:], strict=False))
     return 2 if spans and len(grid) > 2 and not any(map(_FIGURE.fullmatch, grid[1])) else 1
+
+
+def _is_title(row: list[str]) -> bool:
+    """Merged across the table, or alone in the first cell, as a spreadsheet has it."""
+    return len(set(row)) == 1 or (len(row) > 2 and not any(row[1:]))
 
 
 def caption_before(blocks: list[Block]) -> str:
@@ -35,14 +44,15 @@ def caption_before(blocks: list[Block]) -> str:
     return last if CAPTION.match(last) and len(last) < 300 else ""
 
 
-def grid_blocks(grid: list[list[str]], caption: str = "", marked: int = 0) -> list[Block]:
-    """A merged cell is repeated in each place it covers. `marked` rows are known headers."""
+def grid_blocks(grid: list[list[str]], caption: str = "", marked: int | None = None) -> list[Block]:
+    """A merged cell is repeated in each place it covers. `marked` counts the header rows."""
     grid = [row for row in grid if any(row)]
     if all(len(set(row)) == 1 for row in grid):
         return [Block(Kind.PARAGRAPH, row[0]) for row in grid]
-    if len(set(grid[0])) == 1:
-        caption, grid, marked = f"{caption} {grid[0][0]}".strip(), grid[1:], max(0, marked - 1)
-    depth = marked if 0 < marked < len(grid) else _header_rows(grid)
+    if titles := [row[0] for row in takewhile(_is_title, grid[: min(3, len(grid) - 1)])]:
+        caption, grid = " ".join([caption, *titles]).strip(), grid[len(titles) :]
+        marked = marked and (max(0, marked - len(titles)) or None)
+    depth = _header_rows(grid) if marked is None or marked >= len(grid) else marked
     header = [
         " ".join(dict.fromkeys(filter(None, column))) for column in zip(*grid[:depth], strict=False)
     ]
