@@ -247,6 +247,7 @@ def test_entropy_reads_numbers_by_size_and_detectors_skip_checked_claims(chat):
     [
         ("judge", [SCATTERED[0], items({"id": 1, "probability": 0.2})]),
         ("stated", [SCATTERED[0], "Confidence: 20%"]),
+        ("stated", [SCATTERED[0], "The probability that it is right is about 20%."]),
         ("stated-inline", [f"{SCATTERED[0]}\n\n**Confidence:** 0.2"]),
     ],
 )
@@ -339,3 +340,17 @@ def test_labelled_runs_become_a_calibration(chat, run, tmp_path):
     done = run("ask", FORMULA, *chat.options, "--calibration", "fit.json", "-f", "json")
     assert json.loads(done.stdout)["probability"] > 0.9
     assert "line 1" in run("calibrate", "fit.json").stderr
+
+
+@pytest.mark.parametrize(
+    ("subject", "supplied"),
+    [
+        ("wurtzite ZnO", "No. 186"),
+        ("cubic SrTiO3", "No. 221"),
+        ("tenorite", "No. 15"),
+        ("TiO2", ""),
+    ],
+)
+def test_a_space_group_is_supplied_only_for_a_named_phase(chat, subject, supplied):
+    ask(f"What is the space group of {subject}?", chat.play("?"), strategy="rag")
+    assert supplied in chat.prompts[0] and ("No." in chat.prompts[0]) == bool(supplied)

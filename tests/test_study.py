@@ -11,6 +11,10 @@ from chat_server import data_in, items
 from simulated_model import Simulated
 
 from claimground import InputError
+from claimground.documents.checker import StatementChecker
+from claimground.documents.evidence import Gatherer
+from claimground.documents.judges.local import DEFAULT_MODEL
+from claimground.study import scorer
 from claimground.study.config import read_config
 from claimground.study.design import Study
 from claimground.study.estimate import estimate
@@ -81,7 +85,7 @@ def test_a_config_lists_one_strategy_under_several_settings(chat, tmp_path):
     chat.play("It is C9H10O5.")
     study = Study(read_config(tmp_path / "study.toml", {}), tmp_path / "out")
     assert re.match(
-        r"3 cells to fill: about 3 calls, .* and \$0.00", estimate(study.config, study.jobs())
+        r"3 cells to fill: about 3 calls .* about \$0.00", estimate(study.config, study.jobs())
     )
     run_study(study)
     assert chat.prompts[2] == "No. - The molecular formula of aspirin is C9H8O4, not C9H10O5."
@@ -198,3 +202,11 @@ def test_briefings_share_their_draft_and_are_scored_by_another_judge(chat, tmp_p
     rows = tables_in(tmp_path / "out")["briefings"]
     assert [row["causal_correctness"] for row in rows] == [0, 0.5, 0.5, 1, 1]
     assert [row["supported_claims"] for row in rows] == [0, 1, 1, 1, 1]
+
+
+def test_the_default_scorer_needs_the_pool_to_entail_a_claim(monkeypatch):
+    monkeypatch.setattr(scorer, "MODEL", DEFAULT_MODEL)  # which the other tests download anyway
+    pool = ["Output rose. Coal plants ran more, as they made up for a part of the lost hydropower."]
+    checker = StatementChecker(Gatherer(), scorer.PlainEntailment())
+    claims = checker.check(f"{TRUE} {INVENTED}", "", pool)
+    assert [claim.verdict for claim in claims] == ["supported", "unsupported"]

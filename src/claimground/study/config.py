@@ -16,7 +16,8 @@ from claimground.strategies.settings import Settings
 from claimground.study.questions import FACT_SETS, SHIPPED
 from claimground.study.validation import validated
 
-CORPUS_ARMS = ("no-retrieval", "vector", "graph", "delete-only", "verify-repair")
+ONE_DRAFT = ("graph", "delete-only", "verify-repair")
+CORPUS_ARMS = ("no-retrieval", "vector", *ONE_DRAFT)
 _PRESETS: dict[str, dict[str, Any]] = {
     "rag-oracle": {"name": "rag", "oracle": True},
     "rag-constrained-oracle": {"name": "rag-constrained", "oracle": True},
@@ -132,11 +133,13 @@ class Config(_Table):
     max_minutes: float | None = Field(default=None, gt=0)
 
     @model_validator(mode="after")
-    def _labels_differ(self) -> "Config":
+    def _can_be_compared(self) -> "Config":
         for entries in (self.models, self.strategies):
             labels = [each.label for each in entries]
             if twice := next((label for label in labels if labels.count(label) > 1), None):
                 raise ValueError(f"{twice} is listed twice; give one of them another label")
+        if len({arm.passages for arm in self.strategies if arm.name in ONE_DRAFT}) > 1:
+            raise ValueError(f"{', '.join(ONE_DRAFT)} share a draft, so need the same passages")
         return self
 
     def arms(self, for_corpus: bool) -> Sequence[Arm]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from claimground.study.config import Arm, Config
+from claimground.study.config import ONE_DRAFT, Arm, Config
 from claimground.study.design import Job, count_cells
 
 _REPLY_TOKENS = 200
@@ -31,12 +31,14 @@ def estimate(config: Config, jobs: Sequence[Job]) -> str:
             tokens += count * (sent + reply)
             if model.price:
                 dollars += count * (sent * model.price[0] + reply * model.price[1]) / 1e6
+    if not jobs:
+        return "Every cell is filled."
     is_priced = all(each.price for each in config.models)
-    cost = f"${dollars:,.2f}" if is_priced else "an unknown cost (no price is given)"
     return (
-        f"{count_cells(jobs):,} cells to fill: about {calls:,.0f} calls, "
-        f"{round(tokens, -2):,.0f} tokens and {cost}. That takes replies to be {_REPLY_TOKENS} "
-        "tokens at most; a reasoning model writes many more."
+        f"{count_cells(jobs):,} cells to fill: about {calls:,.0f} calls and "
+        f"{round(tokens, -2):,.0f} tokens, if replies stay under {_REPLY_TOKENS} tokens (a "
+        "reasoning model's do not). "
+        + (f"That is about ${dollars:,.2f}." if is_priced else "Give --price to see dollars.")
     )
 
 
@@ -45,7 +47,7 @@ def _calls(arm: Arm, config: Config) -> dict[str, float]:
     samples = {f"{arm.samples} at {arm.sampling_temperature}": float(arm.samples)}
     if arm.name in ("rerank", "composite"):
         calls = samples
-    elif arm.name in ("graph", "delete-only", "verify-repair"):
+    elif arm.name in ONE_DRAFT:
         calls = {"graph draft": 1}
     else:
         is_plain = arm.name in ("baseline", "self-critique", "cove", "gated")

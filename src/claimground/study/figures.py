@@ -8,10 +8,12 @@ from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from claimground.study.results import POOLED, grouped
+from claimground.study.groups import grouped
+from claimground.study.results import POOLED
 from claimground.study.tables.table import Row
 
 Draw = Callable[[Axes, Sequence[Row]], None]
@@ -19,6 +21,7 @@ Draw = Callable[[Axes, Sequence[Row]], None]
 _WIDTH = 9.6  # inches
 _OUTCOMES = {"correct": "#2a7f8e", "wrong": "#d1603d", "no_commit": "#c9ced6"}
 _LINES = "#44546a #d1603d #2a7f8e #e0a030 #8661b1 #5a9e4b #c45b97 #7fb5e0 #8c6d4f #999999".split()
+_SHADES = LinearSegmentedColormap.from_list("errors", ["#f7f1ec", _OUTCOMES["wrong"]])
 _STYLE: Any = {
     "font.size": 10,
     "font.family": "sans-serif",
@@ -79,9 +82,9 @@ def error_map(axes: Axes, rows: Sequence[Row]) -> None:
         if (rate := row["error_given_commitment"]).total:
             down, along = kinds.index(row["kind"]), strata.index(row["stratum"])
             grid[down][along] = rate.value
-            ink, text = "white" if rate.value > 0.6 else "#222", f"{rate.hits} of {rate.total}"
+            ink, text = "white" if rate.value > 0.7 else "#222", f"{rate.hits} of {rate.total}"
             axes.text(along + 0.5, down + 0.5, text, ha="center", va="center", color=ink, size=9)
-    axes.pcolormesh(grid, cmap="OrRd", vmin=0, vmax=1.25, edgecolors="white", linewidth=2)
+    axes.pcolormesh(grid, cmap=_SHADES, vmin=0, vmax=1, edgecolors="white", linewidth=2)
     axes.set_xticks([at + 0.5 for at in range(len(strata))], strata)
     axes.set_yticks([at + 0.5 for at in range(len(kinds))], [k.replace("_", " ") for k in kinds])
     axes.invert_yaxis()

@@ -1,8 +1,7 @@
 """Reading the shipped question sets and users' own, and the order in which they are asked."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
-from itertools import groupby
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from claimground.batch.readers import read_rows
 from claimground.errors import InputError
 from claimground.json_lines import parse_line
 from claimground.study.grading.grades import fault_in
+from claimground.study.groups import grouped
 from claimground.study.questions import SETS, SHIPPED, Question, digest
 from claimground.study.validation import validated
 
@@ -49,17 +49,13 @@ def _shipped(name: str) -> Path:
 
 
 def _balanced(questions: Iterable[Question]) -> list[Question]:
-    kinds = _grouped(sorted(questions, key=lambda each: digest(each.id)), lambda each: each.kind)
+    shuffled = sorted(questions, key=lambda each: (each.kind, each.stratum, digest(each.id)))
     spread = []
-    for turn, kind in enumerate(kinds):
-        strata = _grouped(kind, lambda each: each.stratum)
+    for turn, kind in enumerate(grouped(shuffled, lambda each: each.kind).values()):
+        strata = list(grouped(kind, lambda each: each.stratum).values())
         start = turn % len(strata)  # or a short run would see only the first stratum
         spread.append(_interleaved(strata[start:] + strata[:start]))
     return _interleaved(spread)
-
-
-def _grouped(questions: list[Question], key: Callable[[Question], str]) -> list[list[Question]]:
-    return [list(group) for _, group in groupby(sorted(questions, key=key), key)]
 
 
 def _interleaved(groups: list[list[Question]]) -> list[Question]:

@@ -1,7 +1,7 @@
 """Answers that were recorded elsewhere, filed as a study's cells."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pydantic import Field
@@ -95,9 +95,8 @@ def _matched(path: Path, known: Sequence[Question]) -> Iterator[tuple[Row, Quest
 
 
 def _answer(text: str, question: Question, about: _About, verifier: Verifier) -> Answer:
-    versions: Mapping[str, str] = {"draft": about.draft or text}
-    if versions["draft"] != text:
-        versions = {**versions, "revision": text}
+    is_revised = about.draft not in (None, text.strip())
+    versions = {"draft": about.draft or "", "revision": text} if is_revised else {"draft": text}
     rounds = tuple(
         Round(step, each, verifier.check(each, question=question.question))
         for step, each in versions.items()

@@ -36,10 +36,9 @@ def now() -> str:
 
 def fingerprints(questions: Sequence[Question], verifier: Verifier) -> dict[str, str]:
     references = dict(verifier.check("").references)
-    asked = {"id", "question", "split"}
     return {
-        "questions": digest([each.model_dump(include=asked) for each in questions]),
-        "truth": digest([each.model_dump(exclude=asked) for each in questions]),
+        "questions": digest({q.id: [q.question, q.split, bool(q.claims)] for q in questions}),
+        "truth": digest({q.id: q.model_dump(exclude={"question", "split"}) for q in questions}),
         "policy": digest(references.pop("tolerances")),
         "references": digest(references),
         "prompts": _of_files(_PACKAGE.glob("llm/prompts/*.txt")),

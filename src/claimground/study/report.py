@@ -15,8 +15,9 @@ from claimground.llm.cache import unpacked
 from claimground.llm.calls import Cost
 from claimground.sheets import as_text_cell
 from claimground.study import figures
+from claimground.study.groups import grouped
 from claimground.study.registration import grader_hash
-from claimground.study.results import POOLED, Results, grouped
+from claimground.study.results import POOLED, Results
 from claimground.study.statistics import Rate
 from claimground.study.store import opened
 from claimground.study.tables import detection, mechanism, outcomes, reading
@@ -97,18 +98,15 @@ def _tables(results: Results) -> dict[str, Iterable[Row]]:
 
 
 def _findings(tables: Mapping[str, Sequence[Row]], results: Results) -> Iterator[Row]:
-    """For each model, the control beside the best strategy that needs no oracle."""
-    tests = {(row["model"], row["strategy"]): row for row in tables["mcnemar"]}
+    """For each model, the control beside the best strategy that has no oracle and no gate."""
+    unfair = {label for label, arm in results.arms.items() if arm.oracle or arm.is_gate}
+    tests = {
+        (r["model"], r["strategy"]): r for r in tables["mcnemar"] if r["strategy"] not in unfair
+    }
     for model, rows in grouped(tables["outcomes"], lambda row: row["model"]).items():
         unguarded = next((row for row in rows if row["strategy"] == results.control), None)
         if unguarded and model != POOLED:
-            rivals = [
-                row
-                for row in rows
-                if (model, row["strategy"]) in tests
-                and not results.arms[row["strategy"]].oracle
-                and row["answers"] > 0.9 * unguarded["answers"]
-            ]
+            rivals = [row for row in rows if (model, row["strategy"]) in tests]
             best = min(rivals, key=lambda row: row["itt_error"].value, default=None)
             test = best and tests[model, best["strategy"]]
             yield {"control": unguarded, "best": best, "test": test}

@@ -1,9 +1,9 @@
 """Stored cells, graded. Grades are never stored, so a mended grader costs no call."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from claimground.llm.calls import Cost
 from claimground.strategies.answer import Signal
@@ -11,12 +11,10 @@ from claimground.strategies.calibration import Calibration, Run
 from claimground.study.cells import Cell, Place
 from claimground.study.config import Arm
 from claimground.study.grading.grades import Frame, Grade, Outcome, grade
+from claimground.study.groups import grouped
 from claimground.study.questions import Question
 from claimground.study.registration import Plan
 from claimground.study.store import Store
-
-Key = TypeVar("Key", bound=Hashable)
-Item = TypeVar("Item")
 
 POOLED = "pooled"
 
@@ -95,13 +93,6 @@ def dev_calibration(cells: Iterable[Graded], method: str) -> Calibration:
     """From the trust score to the chance that a committed answer is correct."""
     dev = [cell for cell in cells if cell.question.split == "dev" and cell.is_committed]
     return Calibration.fit((Run(cell.trust, (), cell.is_correct) for cell in dev), method)
-
-
-def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
-    groups: dict[Key, list[Item]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return groups
 
 
 class Results:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from claimground.errors import InputError
 from claimground.strategies.calibration import FEWEST_RUNS, METHODS
 from claimground.strategies.settings import DETECTORS
-from claimground.study.results import Graded, Results, by_model, dev_calibration, grouped
+from claimground.study.groups import grouped
+from claimground.study.results import Graded, Results, by_model, dev_calibration
 from claimground.study.statistics import Rate, Reliability, best_threshold, reliability
 from claimground.study.tables.table import Row
 

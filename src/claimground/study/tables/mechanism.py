@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from claimground.claims import Tier
 from claimground.llm.calls import Cost
 from claimground.study.grading.grades import Outcome, grade
-from claimground.study.results import Graded, Results, breakdown, grouped
+from claimground.study.groups import grouped
+from claimground.study.results import Graded, Results, breakdown
 from claimground.study.statistics import Rate, error_reduction
 from claimground.study.tables.table import Row, Share
 

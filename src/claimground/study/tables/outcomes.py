@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from claimground.study.grading.grades import Frame, Outcome
+from claimground.study.groups import grouped
 from claimground.study.questions import END_TASKS
-from claimground.study.results import POOLED, Graded, Results, breakdown, grouped
+from claimground.study.results import POOLED, Graded, Results, breakdown
 from claimground.study.statistics import Rate, adjusted, clustered_interval, exact_mcnemar
 from claimground.study.tables.table import Row, shares
 

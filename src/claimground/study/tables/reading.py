@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from claimground.study.cells import Cell, Place
+from claimground.study.groups import grouped
 from claimground.study.questions import digest
-from claimground.study.results import Graded, Results, grouped
+from claimground.study.results import Graded, Results
 from claimground.study.statistics import Rate
 from claimground.study.tables.table import Row
 
