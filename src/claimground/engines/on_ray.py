@@ -89,6 +89,7 @@ def _job(blocks: list[Any], actors: int, recipe: bytes, relay: Any) -> Iterator[
     blocks.clear()  # Ray's object store has them now
     dataset.context.execution_options.preserve_order = True
     dataset.context.enable_progress_bars = False
+    dataset.context.raise_original_map_exception = True
     results = dataset.map_batches(
         _Actor,
         fn_constructor_args=(recipe, relay),

@@ -46,7 +46,7 @@ def connect(relay: Any) -> None:
 @contextmanager
 def relaying() -> Iterator[Any]:
     """A relay for `connect`. It is on the driver's node, so losing another node does no harm."""
-    here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=True)
+    here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
     options = {"num_cpus": 0, "max_concurrency": 1_000_000, "scheduling_strategy": here}
     relay = ray.remote(**options)(_Relay).remote()
 

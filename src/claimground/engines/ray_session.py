@@ -79,4 +79,5 @@ def _knock(address: str) -> None:
 
 
 def gist(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0] or type(error).__name__
+    cause = getattr(error, "cause", None) or error
+    return str(cause).strip().partition("\n")[0] or type(cause).__name__
