@@ -68,9 +68,8 @@ class Update:
             return
         walked: set[str] = set()  # a link may lead back up
         for folder, folders, names in os.walk(root, onerror=note, followlinks=True):
-            if (real := os.path.realpath(folder)) in walked or (
-                real != folder and is_under(real, root)
-            ):
+            real = os.path.realpath(folder)
+            if real in walked or (real != folder and is_under(real, root)):
                 folders.clear()
                 continue
             walked.add(real)

@@ -3,7 +3,7 @@
 import importlib
 import os
 import sys
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -57,6 +57,8 @@ def open_session(model: str | bytes) -> Any:
     gpus = [name for name in _GPUS if name in runtime.get_available_providers()]
     if gpus and os.environ.get("CLAIMGROUND_DEVICE", "").lower() != "cpu":
         try:
+            with redirect_stdout(sys.stderr):  # it prints what it cannot find
+                runtime.preload_dlls()  # CUDA's libraries, if pip installed them
             return runtime.InferenceSession(
                 model, session_options(), [gpus[0], _CPU], enable_fallback=False
             )
