@@ -342,6 +342,11 @@ def test_labelled_runs_become_a_calibration(chat, run, tmp_path):
     assert "line 1" in run("calibrate", "fit.json").stderr
 
 
+def test_a_near_value_of_another_phase_is_not_supplied(chat):
+    ask("What is the band gap of cubic BN at 300 K?", chat.play("?"), strategy="rag")
+    assert "(c-BN, experiment, 300 K)" in chat.prompts[0]
+
+
 @pytest.mark.parametrize(
     ("subject", "supplied"),
     [

@@ -34,8 +34,11 @@ def _answer(wish: Unanswered, question: Question, verifier: Verifier) -> Fact | 
     def passes(record: Evidence) -> bool:
         value = _CONDITIONS.sub("", _UNCERTAINTY.sub("", record.value))
         report = verifier.check(f"{lead}{value}.", question=question.text)
-        verdicts = {claim.verdict for claim in report.claims if claim.kind == wish.kind}
-        return verdicts == {Verdict.SUPPORTED}
+        claims = [claim for claim in report.claims if claim.kind == wish.kind]
+        # Another phase's value can pass by being near, and is then backed by other conditions.
+        cited = {_conditions(item) for claim in claims for item in claim.evidence}
+        is_supported = {claim.verdict for claim in claims} == {Verdict.SUPPORTED}
+        return is_supported and _conditions(record) in cited
 
     passing = filter(passes, records[:_MOST_TRIED])
     if not (first := next(passing, None)):
@@ -47,8 +50,12 @@ def _answer(wish: Unanswered, question: Question, verifier: Verifier) -> Fact | 
 
 def _is_other_phase(first: Evidence, second: Evidence) -> bool:
     """One phase may have been refined in several groups, of which the usual one comes first."""
-    (group, _, phase), (other_group, _, other) = (e.value.partition(" (") for e in (first, second))
-    return group != other_group and (phase != other or ", experiment" not in phase)
+    is_one_phase = _conditions(first) == _conditions(second) and ", " in _conditions(first)
+    return not is_one_phase and len({_CONDITIONS.sub("", e.value) for e in (first, second)}) > 1
+
+
+def _conditions(record: Evidence) -> str:
+    return "".join(_CONDITIONS.findall(record.value))
 
 
 def _nearest(question: Question, records: list[Evidence]) -> list[Evidence]:

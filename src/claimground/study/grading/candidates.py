@@ -19,13 +19,16 @@ from claimground.text.numbers import find_spelled_quantities, find_zeros
 from claimground.text.units import unit_of
 
 _DENIED = pattern(r"\b(?:not|instead of|rather than|unlike|compared (?:to|with)) (?:\w+ )?\(?$")
-_ASSERTED = pattern(r"(?:\A|[:=≈~|]|\b(?:is|are|of|about|approximately|around|roughly|to))\s*\Z")
+_ASSERTED = pattern(
+    r"(?:\A|[:=≈~|]|\b(?:is|are|be|of|as|to|value|equals|about|approximately|around|roughly))\s*\Z"
+)
 _OTHER_GROUP = re.compile(  # a number by itself, or what is shaped like a symbol and is none
     r"(?i:(?<=no\. )|(?<=number )|(?<=#)|(?<=group )|(?<= is )|\A)"
     r"(?:\d{1,3}(?=[.,)]?(?:\s*\Z|\n)|[.,)] )"
     r"|[PABCIFR](?!\w*[iou])[A-Za-z]\w{1,6}(?=[.,]|\s*\Z| \())"
     r"|(?:(?<=group of )|(?<=group )|(?<= is )|\A)[PABCIFR][a-z]{0,4}-?\d[-\d_/a-z]*(?!\w)"
 )
+_PER_ATOM = pattern(r"eV.*atom")
 _TOTAL = pattern(r"\b(?:molar mass|molecular (?:weight|mass)|total|sum)\b")
 _TERM = pattern(r"\batomic\b|\b(?:carbon|hydrogen|nitrogen|oxygen|sulfur|\w+ine) atoms?\b|[×*] *$")
 _OF_AN_ELEMENT = pattern(r"\bof (?:carbon|hydrogen|nitrogen|oxygen|sulfur|(?:fluor|chlor)ine)\b")
@@ -92,6 +95,8 @@ def _numbers(text: str, truth: Truth, asked: str) -> list[Value]:
         if (unit := value.quantity and value.quantity.unit)
         and (unit.dimension in dimensions or (truth.kind, unit) == ("molar_mass", unit_of("Da")))
     ]
+    if truth.kind == "formation_energy":  # the eV of a whole formula unit may come first
+        fitting = [value for value in fitting if _PER_ATOM.search(value.written)] or fitting
     zeros = [Value(each.start, "zero", each) for each in find_zeros(text, 0, len(text))]
     return fitting or [each for each in values + zeros if _is_asserted(text, each, truth)]
 
