@@ -1,6 +1,6 @@
 """Indexing and search as a corpus grows, beside the embedding model alone, bm25s and NumPy.
 
-    python benchmarks/corpus_scale.py DATA --work DIR [--passages 100000] [--embedded 2000]
+    python benchmarks/corpus_scale.py DATA --work DIR [--passages 100000] [--embedded 3000]
 
 DATA has retrieval/*_corpus.jsonl, retrieval/*_queries.jsonl and statements/*.jsonl. Each sentence
 in them becomes a passage. The two corpora are kept in DIR: the first run embeds them, which takes
@@ -240,7 +240,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--work", type=Path, required=True)
     parser.add_argument("--passages", type=int, default=100_000, help="of the larger corpus")
-    parser.add_argument("--embedded", type=int, default=2000, help="files to index; 0 for none")
+    parser.add_argument("--embedded", type=int, default=3000, help="files to index; 0 for none")
     options = parser.parse_args()
     compileall.compile_dir(Path(claimground.__file__).parent, quiet=1)  # as installing it does
     rows, corpora = sentence_rows(options.data, options.passages), {}

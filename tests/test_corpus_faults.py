@@ -188,7 +188,7 @@ def test_a_read_only_folder_is_searched(corpus):
 
 
 def test_a_corpus_of_format_1_is_searched_and_updated(tmp_path, notes):
-    corpus = Corpus(shutil.copytree(FIXTURE, tmp_path / "old"))
+    corpus = Corpus(shutil.copytree(FIXTURE, tmp_path / "old 100% #é"))
     film, director = corpus.search("Where was the director of Harbour Lights born?", 2)
     assert (film.passage.document, film.passage.date) == ("film", "2024-03")
     assert "is about Ivo Brandt, named in hit 1" in director.why

@@ -1,6 +1,7 @@
 """PDF, through PDFium: each line with its place and its font."""
 
 import re
+import threading
 from contextlib import closing
 from itertools import pairwise
 from statistics import median
@@ -17,13 +18,14 @@ _LINE = re.compile(r"[^\r\n\x02\ufffe]+([\x02\ufffe])?")
 _WORD = re.compile(r"[^\s\0\x02\ufffe][^\s\x02\ufffe]*")
 _NO_TITLE = re.compile(r"^Microsoft \w+ - |\.\w{3,4}$|^untitled|^\(anonymous\)$", re.IGNORECASE)
 _MARGIN = 0.09
+_ONE_AT_A_TIME = threading.Lock()  # PDFium crashes if two threads call it
 
 
 def read_pdf(name: str, data: bytes) -> tuple[Document, str]:
     """The document, and the date on which the file was made."""
     pdfium = require("pypdfium2")
     try:
-        with closing(pdfium.PdfDocument(data)) as pdf:
+        with _ONE_AT_A_TIME, closing(pdfium.PdfDocument(data)) as pdf:
             pages = [_page_lines(pdf, index) for index in range(len(pdf))]
             labels = {index + 1: tidy(pdf.get_page_label(index)) for index in range(len(pdf))}
             title, made = map(pdf.get_metadata_value, ("Title", "CreationDate"))

@@ -110,7 +110,7 @@ def _file_in(pointer: bytes | None, place: Folder) -> str:
     try:
         fields = json.loads(pointer)
         form, name = int(fields["format"]), str(fields.get("file"))
-    except (ValueError, TypeError, KeyError):
+    except (ValueError, TypeError, KeyError, OverflowError):
         form, name = 0, ""
     if form > FORMAT:
         raise InputError(

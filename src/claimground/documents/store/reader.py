@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import quote
 
 from claimground.documents.passage import Passage, Relation
 from claimground.documents.store.records import (
@@ -38,7 +39,8 @@ class Reader:
 
     @classmethod
     def open(cls, name: str, file: Path) -> Self:
-        address = f"{file.as_uri()}?mode=ro&immutable=1"
+        # Not `as_uri`, whose form for a Windows share SQLite refuses.
+        address = f"file:{quote(bytes(file))}?mode=ro&immutable=1"
         return cls(name, sqlite3.connect(address, uri=True, check_same_thread=False))
 
     def close(self) -> None:
