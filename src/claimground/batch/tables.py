@@ -5,7 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from io import TextIOWrapper
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -92,30 +92,31 @@ class Table:
 
         types = {name: _type(kinds) for name, kinds in self._kinds.items()}
         types |= {name: _RESULTS[result] for result, name in self._results.items()}
-        copied = pyarrow.parquet.ParquetFile(source, pre_buffer=False) if source else None
-        if copied:
-            names = {field_name(name) for name in copied.schema_arrow.names}
-            types = {name: kind for name, kind in types.items() if field_name(name) not in names}
-        rows, originals = self._rows(), copied and copied.iter_batches(_ROWS_AT_A_TIME)
-
-        def batches() -> Iterator[Any]:
-            while True:
-                original = next(originals, None) if originals else None
-                chunk = list(islice(rows, len(original) if original else _ROWS_AT_A_TIME))
-                if not chunk:
-                    return
-                columns = {name: _array(chunk, name, kind) for name, kind in types.items()}
-                batch = original or pyarrow.record_batch({"id": columns.pop("id")})
-                for name, column in columns.items():
-                    batch = batch.append_column(name, column)
-                yield batch
-
-        made = batches()
-        first = next(made)
+        batches = self._beside(source, types) if source else self._alone(types)
+        first = next(batches)
         with pyarrow.parquet.ParquetWriter(stream, first.schema) as writer:
-            writer.write_batch(first)
-            for batch in made:
+            for batch in chain([first], batches):
                 writer.write_batch(batch)
+
+    def _alone(self, types: Mapping[str, str]) -> Iterator[Any]:
+        import pyarrow
+
+        rows = self._rows()
+        while chunk := list(islice(rows, _ROWS_AT_A_TIME)):
+            yield pyarrow.record_batch({name: _array(chunk, name, types[name]) for name in types})
+
+    def _beside(self, source: Path, types: Mapping[str, str]) -> Iterator[Any]:
+        import pyarrow.parquet
+
+        rows = self._rows()
+        with pyarrow.parquet.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False) as file:
+            copied = set(map(field_name, file.schema_arrow.names))
+            added = [name for name in types if field_name(name) not in copied]
+            for batch in file.iter_batches(_ROWS_AT_A_TIME):
+                chunk = list(islice(rows, len(batch)))
+                for name in added:
+                    batch = batch.append_column(name, _array(chunk, name, types[name]))
+                yield batch
 
 
 def _kind(value: Any) -> str:

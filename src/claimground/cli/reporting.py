@@ -98,8 +98,8 @@ class Run:
                     self._write_table(stream, journal.path)
 
     def _printer_for(self, stream: BinaryIO) -> Printer:
-        if self.printer.form is Form.PARQUET and stream.isatty():
-            raise InputError("Parquet is not text; name a file for it with --output")
+        if self.printer.form in TABLES and stream.isatty():  # its cells may hold control codes
+            raise InputError("a table is not for the terminal; name a file for it with --output")
         colour = wants_colour(sys.stderr.buffer if self.printer.is_fix else stream)
         return replace(self.printer, colour=colour, to_terminal=stream.isatty())
 
