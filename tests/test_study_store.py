@@ -134,6 +134,12 @@ def test_a_failed_call_is_not_stored_as_an_answer_and_an_empty_reply_is(chat, tm
     assert finish(config(chat), tmp_path) == ([], 36) and not repeats(chat)
 
 
+def test_a_judge_that_stays_silent_does_not_block_its_cell(chat, tmp_path):
+    model = Simulated()
+    chat.play(lambda request: "" if "response_format" in request else model(request))
+    assert finish(config(chat, strategies=["detectors"], limit=3), tmp_path) == ([], 3)
+
+
 def test_a_changed_registration_is_refused_or_marked(chat, tmp_path):
     own, folder = tmp_path / "own.csv", tmp_path / "study"
     own.write_text("question,truth\nHow long is a metre?,100 cm\n")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from claimground.claims import Claim, Report, Verdict
+from claimground.llm.model import Silence
 from claimground.llm.prompts import prompt
 from claimground.llm.structured import Item, ask_for
 from claimground.strategies.agreement import modal_share, semantic_entropy
@@ -99,9 +100,14 @@ def _opinions(loop: Loop, claims: Sequence[Claim]) -> dict[Claim, float]:
         for number, claim in numbered.items()
     ]
     data = {"question": loop.question.text, "claims": listed}
+    try:
+        opinions = ask_for(loop.settings.detector_model or loop.model, "opinion", data, _Opinion)
+    except Silence as silence:
+        loop.problems.append(f"the judge detector has no score: {silence}")
+        return {}
     return {
         numbered[item.id]: item.probability
-        for item in ask_for(loop.settings.detector_model or loop.model, "opinion", data, _Opinion)
+        for item in opinions
         if item.id in numbered and 0 <= item.probability <= 1
     }
 

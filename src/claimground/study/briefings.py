@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from claimground.api import Verifier
-from claimground.claims import Cause, Claim, StatementClaim
+from claimground.claims import Claim, StatementClaim
 from claimground.documents.checker import StatementChecker
 from claimground.documents.corpus import Corpus
 from claimground.documents.evidence import Gatherer
 from claimground.documents.judges.llm import LLMJudge
-from claimground.errors import InputError, Unavailable
+from claimground.errors import InputError
 from claimground.llm.calls import Cost, recording
 from claimground.llm.model import Model
 from claimground.llm.prompts import prompt
 from claimground.strategies.citations import numbered
-from claimground.study.cells import Cell
+from claimground.study.cells import Cell, refuse_outages
 from claimground.study.config import Arm
 from claimground.study.questions import SETS, Question
 from claimground.study.scorer import MODEL, PlainEntailment
@@ -57,7 +57,7 @@ class Desk:
                 report = verifier.fix(draft, question=asked, contexts=contexts)
         answer = report.repaired or "" if report else draft
         verified = _statements(report.claims if report else ())
-        _statements((report and report.remaining) or ())
+        refuse_outages((report and report.remaining) or ())
         return {
             "answer": answer,
             "draft": draft,
@@ -77,7 +77,5 @@ class Desk:
 
 
 def _statements(claims: Sequence[Claim]) -> list[dict[str, Any]]:
-    """A judge or a model that failed must not pass for a result."""
-    if failed := next((claim for claim in claims if claim.cause is Cause.UNAVAILABLE), None):
-        raise Unavailable(failed.held or failed.reason)
+    refuse_outages(claims)
     return [asdict(claim) for claim in claims if isinstance(claim, StatementClaim)]

@@ -1,10 +1,11 @@
 """A cell is one model's answer to one question, under one strategy, in one replicate."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from claimground.api import Verifier
-from claimground.claims import Report
+from claimground.claims import Cause, Claim, Report
+from claimground.errors import Unavailable
 from claimground.llm.calls import Cost, recording
 from claimground.llm.model import Model, Silence
 from claimground.strategies import references
@@ -45,6 +46,12 @@ def answered(
             empty, cost = Round("draft", "", Report(), True), Cost().plus(calls)
             trail = (empty,), tuple(calls), cost, (str(silence),)
             return Answer(question.question, arm.name, "", Report(), *trail)
+
+
+def refuse_outages(claims: Iterable[Claim]) -> None:
+    """A source or a judge that failed must not pass for a result."""
+    if failed := next((claim for claim in claims if claim.cause is Cause.UNAVAILABLE), None):
+        raise Unavailable(failed.held or failed.reason)
 
 
 def cell_of(answer: Answer, verifier: Verifier) -> Cell:

@@ -79,7 +79,7 @@ def graded_cells(store: Store) -> Iterator[Graded]:
             marked(draft["text"], question),
             any(each["step"] not in ("draft", "sample") for each in cell["rounds"]),
             any(each["truncated"] for each in cell["rounds"] if each["text"] == cell["answer"]),
-            ["unchecked" if each["verdict"] == "unchecked" else each["tier"] for each in claims],
+            ["unchecked" if c["verdict"] == "unchecked" else c["tier"] or "other" for c in claims],
             sum(each["verdict"] == "contradicted" for each in claims),
             cell["flags_aside"],
             cell["trust"],

@@ -10,7 +10,7 @@ from claimground.llm.budget import Spent
 from claimground.llm.cache import kept_by
 from claimground.llm.calls import Cost
 from claimground.strategies.calibration import Calibration
-from claimground.study.cells import Cell, answered, cell_of
+from claimground.study.cells import Cell, answered, cell_of, refuse_outages
 from claimground.study.config import Arm
 from claimground.study.design import Job, Study, count_cells
 from claimground.study.journal import Journal
@@ -127,4 +127,5 @@ class _Run:
             answer = answered(question, model, arm, study.verifier, settings)
         if answer.interrupted:  # its calls are stored, so the next run finishes it cheaply
             raise Unavailable(answer.interrupted)
+        refuse_outages(claim for each in answer.rounds for claim in each.report.claims)
         return cell_of(answer, study.verifier)

@@ -8,8 +8,9 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
+from filelock import FileLock, Timeout
+
 from claimground.errors import InputError
-from claimground.extras import needing
 
 FILE = "study.sqlite"
 _FORMAT = 1
@@ -103,8 +104,6 @@ def filled_cells(folder: Path) -> list[Any]:
 
 @contextmanager
 def _sole_writer(folder: Path) -> Iterator[None]:
-    with needing("study"):
-        from filelock import FileLock, Timeout
     try:
         held = FileLock(folder / ".lock").acquire(timeout=0)
     except Timeout:

@@ -11,7 +11,7 @@ from claimground.study.results import Graded, Results, breakdown
 from claimground.study.statistics import Rate, error_reduction
 from claimground.study.tables.table import Row, Share
 
-_UNCHECKED = ("self-critique", "cove")  # they revise every draft
+_ALWAYS_REVISE = ("self-critique", "cove")
 
 
 def _revising(results: Results) -> list[Graded]:
@@ -38,21 +38,14 @@ def identity(results: Results, *fields: str) -> Iterator[Row]:
         if both:
             before = Rate.of(cell.draft_grade.outcome is Outcome.WRONG for cell in drafted)
             after = Rate.of(cell.is_wrong for cell in cells if cell.is_committed)
-            yield (
-                labels
-                | five
-                | {
-                    "delta_predicted": Share(
-                        error_reduction(*(r.value or 0 for r in five.values()))
-                    ),
-                    "delta_observed": Share((before.value or 0) - (after.value or 0)),
-                }
-            )
+            predicted = Share(error_reduction(*(rate.value or 0 for rate in five.values())))
+            observed = Share((before.value or 0) - (after.value or 0))
+            yield labels | five | {"delta_predicted": predicted, "delta_observed": observed}
 
 
 def recall(results: Results, *fields: str) -> Iterator[Row]:
     controls = grouped(results.controls, lambda cell: (cell.model, cell.question.id))
-    checked = [c for c in _revising(results) if results.arms[c.strategy].name not in _UNCHECKED]
+    checked = [c for c in _revising(results) if results.arms[c.strategy].name not in _ALWAYS_REVISE]
     for labels, cells in breakdown(checked, *fields):
         units = dict.fromkeys((cell.model, cell.question.id) for cell in cells)
         offline = [cell for unit in units for cell in controls.get(unit, ()) if cell.is_wrong]
@@ -77,7 +70,7 @@ def tiers(results: Results) -> Iterator[Row]:
     met = {tier for cell in results.controls for tier in cell.tiers}
     for labels, cells in breakdown(results.controls) if met else ():
         counts = Counter(tier for cell in cells for tier in cell.tiers)
-        names = [name for name in (*map(str, Tier), "unchecked") if name in met]
+        names = [name for name in (*map(str, Tier), "other", "unchecked") if name in met]
         yield labels | {name: Rate(counts[name], counts.total()) for name in names}
 
 
