@@ -29,12 +29,12 @@ FLAGS = ("contradicted", "unsupported")
 # The way each signal may push towards a flag. Without this, a few odd rows teach the judge that a
 # missing figure is a good sign.
 FOR_A_FLAG = """contradicts clashes new_anywhere new_shown names_absent names_elsewhere dates_absent
-dates_elsewhere figure_absent figure_rivalled opposes negates""".split()
+dates_elsewhere swaps figure_absent figure_rivalled opposes negates""".split()
 AGAINST_A_FLAG = """entails closeness share_anywhere share_shown share_first pairs figures_held
 digits_held""".split()
 SHARED_PENALTY = 0.002
 OWN_PENALTY = 0.001
-COST_OF_A_FALSE_FLAG = {"contexts": 0.93, "searched": 1.0}
+COST_OF_A_FALSE_FLAG = {"contexts": 0.93, "lone": 1.0, "briefing": 2.5}
 
 
 class Label(NamedTuple):
@@ -56,7 +56,7 @@ def hear(given, keep=None, evidence="union"):
     for line in filter(None, path.read_text("utf-8").split("\n")):
         row = json.loads(line)
         contexts = row.get("contexts") or []
-        cases = gatherer.gather(split_draft(row["answer"]), contexts)
+        cases = gatherer.gather(split_draft(row["answer"], row.get("question") or ""), contexts)
         for label in row["labels"]:
             heard = [
                 judge.hear(case)

@@ -1,8 +1,10 @@
 """The local judge, with its real models, on a draft's own contexts."""
 
 import json
+import random
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -16,6 +18,16 @@ PRICES = """| Price (dollars per ton) | 2023 | 2024 |
 | Copper | 8,480 | 9,150 |
 | Zinc | 2,650 | 2,410 |"""
 OUTPUT = "| Output (million tons) | 2023 | 2024 |\n|---|---|---|\n| Steel | 40.0 | 50.0 |"
+ARMS = """| Event (patients) | Placebo | Drug 10 mg | Drug 25 mg |
+|---|---|---|---|
+| Dizziness | 12 | 19 | 27 |
+| Rash | 30 | 24 | 36 |"""
+ACCOUNTS = """| € million | 2023 | 2024 | 2025 |
+|---|---|---|---|
+| Net profit | 171 | 188 | 163 |
+| Net debt | 310 | 342 | 690 |"""
+SALES = "Europe took 61% of sales, North America 24% and Asia 15%."
+GROWTH = "Demand will grow by 0.9 million b/d in 2024 and 1.3 million b/d in 2025."
 PASSES, FLAGS = ("supported", "inferred"), ("contradicted", "unsupported")
 
 
@@ -80,6 +92,41 @@ def judged(draft, *contexts):
         ("Steel output rose by 10 million tons in 2024.", OUTPUT, ["inferred"]),
         ("Steel output fell by 25% in 2024.", OUTPUT, FLAGS),
         ("Steel output rose by 40% in 2024.", OUTPUT, FLAGS),
+        ("Zinc got cheaper in 2024.", PRICES, ["inferred"]),
+        ("The copper price reached $9,150 per ton in 2024, up from $8,480.", PRICES, ["supported"]),
+        ("Copper has the highest price.", PRICES, [*PASSES, "unchecked"]),
+        ("Dizziness affected 27 patients on 25 mg.", ARMS, ["supported"]),
+        ("Thirty-six patients on 25 mg had a rash.", ARMS, ["supported"]),
+        ("Dizziness affected 19 patients on 25 mg.", ARMS, ["contradicted"]),
+        ("Net profit fell to €163 million in 2025.", ACCOUNTS, ["supported"]),
+        ("Net profit rose to €163 million in 2025.", ACCOUNTS, ["contradicted"]),
+        ("Net debt rose by €32 million in 2024.", ACCOUNTS, ["inferred"]),
+        ("Net debt rose by €380 million in 2024.", ACCOUNTS, FLAGS),
+        ("Net debt doubled in 2025.", ACCOUNTS, ["inferred"]),
+        ("Net debt tripled in 2025.", ACCOUNTS, FLAGS),
+        ("Asia took 15% of sales.", SALES, ["supported"]),
+        ("Asia took 24% of sales.", SALES, ["contradicted"]),
+        ("Demand should average 104.3 million b/d in 2025.", GROWTH, ["unsupported"]),
+        ("Demand was about 104.3 million b/d.", "Demand was 100.6 million b/d.", FLAGS),
+        ("Gasoline cost $3.30 a gallon.", "Gasoline cost $3.31 per gallon.", ["supported"]),
+        ("Incomes fell by more than a quarter.", "Incomes dropped by 27%.", PASSES),
+        ("Treatments were halved.", "Treatments fell by a third.", ["contradicted"]),
+        ("Solheim became CFO.", "Solheim became chief financial officer.", ["supported"]),
+        ("Sales were $12 million in 2024.", "Revenue was $12 million in 2024.", ["supported"]),
+        (
+            "Profit was $12 million in 2024.",
+            "Revenue was $12 million in 2024.",
+            [*FLAGS, "unchecked"],
+        ),
+        ("Wind capacity grew by 13 GW in 2021.", "Solar capacity grew by 13 GW in 2021.", FLAGS),
+        ("Nausea occurred in 12% of patients.", "Headache occurred in 12% of patients.", FLAGS),
+        ("The report gives no price figures for zinc.", PRICES, ["contradicted"]),
+        ("The report does not state the cost of the drug.", "The drug is a pill.", ["supported"]),
+        (
+            "The report does not forecast gross exports.",
+            "We do not forecast gross exports.",
+            ["supported", "unchecked"],
+        ),
         ("The sources say nothing on zinc prices.", PRICES, ["contradicted"]),
         ("The sources say nothing on nickel prices.", PRICES, ["supported"]),
         (
@@ -109,6 +156,37 @@ def test_a_long_context_hides_nothing():
     assert (claim.verdict, claim.evidence[0].quote) == ("supported", "The bridge reopened in May.")
 
 
+def test_an_unrelated_passage_changes_no_verdict():
+    contexts = [PRICES, ACCOUNTS, SALES, "The strike began in May and led to layoffs."]
+    draft = (
+        "The zinc price fell in 2024. Copper cost $9,510 per ton in 2024. Asia took 15% of sales."
+        " Net debt doubled in 2025. The layoffs followed a walkout. The mayor resigned in May."
+        " Net profit was €188 million in 2025. The sources say nothing on nickel."
+    )
+
+    def verdicts(passages):
+        claims = claimground.check(draft, contexts=passages).claims
+        return [(each.verdict, each.confidence, each.correction) for each in claims]
+
+    expected, draw = verdicts(contexts), random.Random(4)
+    assert {"supported", "inferred", "contradicted", "unsupported"} <= {e[0] for e in expected}
+    for _ in range(12):
+        unrelated = " ".join(
+            f"{draw.choice(['Violins', 'Orchids', 'Glaciers', 'Owls'])} in"
+            f" {draw.choice(['Oslo', 'Quito', 'Hanoi'])} {draw.choice(['rose', 'fell', 'stood'])}"
+            f" {draw.choice(['by 15%', 'to $9,510', 'to €188 million', 'sharply'])}"
+            f" in {draw.randint(2023, 2025)}."
+            for _ in range(draw.choice([1, 5, 80]))
+        )
+        at = draw.randint(0, len(contexts))
+        assert verdicts([*contexts[:at], unrelated, *contexts[at:]]) == expected
+
+
+def test_a_row_without_its_headers_disputes_no_figure():
+    row = "Zinc price (dollars per ton) .......... 2,650 2,410 2,380"
+    assert judged("The zinc price was $2,900 per ton in 2024.", row).correction is None
+
+
 def test_sources_that_disagree_are_both_shown():
     sources = "Revenue was $12 million in 2024.", "Revenue was $15 million in 2024."
     for draft in (sources[0], "Revenue was $19 million in 2024."):
@@ -135,6 +213,16 @@ def test_sources_that_disagree_are_both_shown():
             "The copper price was $9,510 per ton in 2024.",
             PRICES,
             "The copper price was $9,150 per ton in 2024.",
+        ),
+        (
+            "Net profit came to €136 million in 2025.",
+            ACCOUNTS,
+            "Net profit came to €163 million in 2025.",
+        ),
+        (
+            "Steel production climbs to 58.0 million tons in 2024.",
+            OUTPUT,
+            "Steel production climbs to 50.0 million tons in 2024.",
         ),
         (
             "The plant employs 450 people.",
@@ -171,6 +259,35 @@ def test_a_certain_figure_is_patched(draft, context, repaired):
 def test_a_figure_of_another_scope_is_no_patch(context):
     draft = "Revenue was $19 million in 2024."
     assert claimground.fix(draft, contexts=[context]).repaired.startswith(draft)
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "Net profit was €188 million in 2025.",  # the year may be what is wrong
+        "Net profit was €164 million in 2025.",  # a loose rounding
+        "Net profit was €136 million.",
+        "Profit was €136 million in 2025.",
+        "Net profit from salmon was €136 million in 2025.",
+        "Net profit was €136 million in the first half of 2025.",
+        "Net profit was €136 million higher than planned in 2025.",
+        "Net profit before tax was €236 million in 2025.",
+    ],
+)
+def test_a_cell_is_no_patch_where_there_is_doubt(draft):
+    assert claimground.fix(draft, contexts=[ACCOUNTS]).repaired.startswith(draft)
+
+
+@pytest.mark.parametrize("repair", ["mend", "delete"])
+def test_a_waived_flag_is_left_alone(repair):
+    def waive(report):
+        claims = (replace(each, waived="known") for each in report.claims)
+        return replace(report, claims=tuple(claims))
+
+    draft = "Net profit was €136 million in 2025. The mayor resigned."
+    report = Verifier().fix(draft, contexts=[ACCOUNTS], repair=repair, review=waive)
+    assert [each.flagged for each in report.claims] == [True, True]
+    assert (report.repaired, report.changes) == (draft, ())
 
 
 def test_what_cannot_be_patched_is_kept_and_marked_once():

@@ -38,6 +38,15 @@ from claimground.documents.statements.splitting import split_draft
             "Sales peaked in 2021. Costs doubled that year.",
             ["Sales peaked in 2021.", "Costs doubled in 2021."],
         ),
+        (
+            "Sales peak in 2025. In 2022, Acme planned a plant for that year.",
+            ["Sales peak in 2025.", "In 2022, Acme planned a plant in 2022."],
+        ),
+        (
+            "Output was 83 t in 3Q24. Ohio led. Utah added 6 t in that quarter.",
+            ["Output was 83 t in 3Q24.", "Ohio led.", "Utah added 6 t in 3Q24."],
+        ),
+        ("## December 2024\n\nOutput will be 5 Mt.", ["Output will be 5 Mt."]),
         ("## Germany in 2023\n\n- Output rose 5%.", ["Germany: Output rose 5% in 2023."]),
         ("| Country | Output |\n|---|---|\n| Chile | 5 Mt |", ["Chile, Output: 5 Mt"]),
         ("According to passage 2, honey kills bacteria [1].", ["Honey kills bacteria."]),
@@ -63,6 +72,8 @@ def test_statements_stand_alone(draft, expected):
         ("Neither report discusses offshore wind.", "offshore wind"),
         ("Hydrogen is not mentioned in either document.", "Hydrogen"),
         ("The reports do not quantify methane leaks, but they list flaring.", "methane leaks"),
+        ("The evaluation does not mention online tutoring.", "online tutoring"),
+        ("The review says nothing about the effect of tolls.", "tolls"),
         ("The plant does not report its emissions.", None),
         ("The report says that no plant closed.", None),
     ],
@@ -79,6 +90,26 @@ def test_causal_claims_are_marked():
 def test_an_edition_is_carried_from_its_heading():
     draft = "## The March 2022 outlook\n\nPrices rise.\n\n## Other\n\nPrices rose in March 2022."
     assert [each.edition for each in split_draft(draft)] == ["2022-03", None]
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "Output grew 3%, according to the March 2022 edition.",
+        "The March 2022 STEO put output at 5 Mt.",
+        "## Output in the March 2022 STEO\n\nIt was 5 Mt.",
+    ],
+)
+def test_an_edition_is_found_wherever_it_is_named(draft):
+    assert [each.edition for each in split_draft(draft)] == ["2022-03"]
+
+
+@pytest.mark.parametrize("piece", ["given ", "A. given ", "1 ", "there is no "])
+@pytest.mark.parametrize("shape", ["{}", "# {}\n\nSales rose.", "| a | b |\n|-|-|\n| c | {} |"])
+def test_no_statement_grows_with_a_hostile_draft(piece, shape):
+    """The patterns are run on statements, so this keeps their time linear in the draft."""
+    statements = split_draft(shape.format(piece * (20_000 // len(piece)) + "x."))
+    assert max(len(each.text) + len(each.setting) for each in statements) < 5_000
 
 
 PIECES = [

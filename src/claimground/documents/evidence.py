@@ -14,7 +14,7 @@ from claimground.errors import InputError, Unavailable
 from claimground.files import MAX_CHARACTERS
 
 _PASSAGES = 8
-_TABLES = 30  # a passage holds only a few rows, and rows are much alike, so more are taken
+_TABLES = 50  # a passage holds only a few rows, and rows are much alike, so more are taken
 
 
 @dataclass(frozen=True, slots=True)

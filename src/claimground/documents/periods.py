@@ -5,19 +5,23 @@ from typing import NamedTuple
 
 from claimground.text.plain import Span
 
-MONTHS = "January February March April May June July August September October November December"
-MONTH = "|".join(MONTHS.split())
+MONTHS = (
+    "January February March April May June July August September October November December".split()
+)
+SHORT_MONTH = "Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec"
+MONTH = f"(?:{'|'.join(MONTHS)}|{SHORT_MONTH})"
 YEAR = r"(?<![\d$€£.,])(?:1[89]|20)\d\d(?![\d%]|[.,]\d)"
 _NOT_A_COUNT = r"(?! ?(?:[kMGT]W|Bcf|tons|tonnes|barrels|million|billion|people)\b)"
-_ORDINALS = ("first", "second", "third", "fourth")
+_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "final": 4}
 _PERIOD = re.compile(
     rf"\b(?:(?P<n1>[1-4])(?P<k1>[QH]) ?(?P<y1>(?:20)?\d\d)\b"
     rf"|(?:(?P<y2>{YEAR})[ -]?)?(?P<k2>[QH])(?P<n2>[1-4])\b(?:(?: of)? (?P<y3>{YEAR}))?"
     rf"|(?P<ordinal>{'|'.join(_ORDINALS)})[ -](?P<k3>quarter|half)(?:(?: of)? (?P<y4>{YEAR}))?"
-    rf"|(?:\d\d? )?(?P<month>(?!May [a-z]*be\b)(?:{MONTH}))\b(?: \d\d?(?:st|nd|rd"
-    r"|th)?\b(?![.,]?\d|%))?"
+    rf"|(?:\d\d? )?(?!May [a-z]*be\b|(?:{SHORT_MONTH})\b(?!\.? \d))"
+    rf"(?P<month>{MONTH})\b(?:\.(?= \d))?"
+    r"(?: \d\d?(?:st|nd|rd|th)?\b(?![.,]?\d|%))?"
     rf"(?:(?:,| of)? (?P<y5>{YEAR}))?"
-    rf"|(?P<y6>{YEAR}){_NOT_A_COUNT}(?:[-–/](?P<until>(?:20|19)?\d\d)\b)?"
+    rf"|(?:FY)?(?P<y6>{YEAR}){_NOT_A_COUNT}(?:[-–/](?P<until>(?:20|19)?\d\d)\b)?"
     rf"|(?P<relative>[Tt]his|[Nn]ext|[Ll]ast) year)"
 )
 _SHIFTS = {"last": -1, "this": 0, "next": 1}
@@ -43,7 +47,7 @@ class Period(NamedTuple):
 
 
 def month_number(name: str) -> int:
-    return MONTHS.split().index(name) + 1
+    return [month[:3] for month in MONTHS].index(name[:3].title()) + 1
 
 
 def find_periods(text: str, date: str | None = None) -> list[tuple[Span, Period]]:
@@ -58,8 +62,9 @@ def find_periods(text: str, date: str | None = None) -> list[tuple[Span, Period]
         elif found["month"]:
             months = (month_number(found["month"]),) * 2
         elif kind := found["k1"] or found["k2"] or found["k3"]:
-            count = int(found["n1"] or found["n2"] or _ORDINALS.index(found["ordinal"]) + 1)
+            count = int(found["n1"] or found["n2"] or _ORDINALS[found["ordinal"]])
             length = 3 if kind[0] in "Qq" else 6
+            count = min(count, 12 // length)
             months = (count * length - length + 1, count * length)
         elif found["until"]:
             year = None  # a run of years, or a season across two

@@ -77,7 +77,8 @@ def removals(text: str, report: Report) -> list[Change]:
     for claim in report.flags:
         if claim.kind == "statement":
             start, end = claim.span
-            end += len(text[end:]) - len(text[end:].lstrip(" ;"))
+            while text.startswith((" ", ";"), end):
+                end += 1
             if changes and changes[-1].span[1] >= start:
                 start = changes.pop().span[0]
             line = text.rfind("\n", 0, start) + 1
@@ -90,7 +91,8 @@ def removals(text: str, report: Report) -> list[Change]:
 
 def _marks(text: str, report: Report, cite: bool, delete: bool) -> Iterator[Change]:
     for claim in report.claims:
-        if isinstance(claim, StatementClaim) and not (delete and claim.flagged):
+        is_kept = not (delete and claim.flagged)
+        if isinstance(claim, StatementClaim) and is_kept and claim.waived is None:
             action, note = _note(claim, cite)
             mark, end = f" [{note.translate(_UNSAFE)}]", claim.span[1]
             if note and not text.startswith(mark, end):

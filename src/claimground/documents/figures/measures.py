@@ -10,6 +10,8 @@ _ENERGY = unit_of("J").dimension
 _BTU, _KWH = unit_of("Btu").size, unit_of("kWh").size
 _TRADE: dict[str, tuple[What, float]] = {
     r"(?i:percent(?:age)? points?|pp|%|per ?cent(?:age)?)": ("%", 1),
+    r"times|[x×]": ("times", 1),
+    r"(?i:index)": ("index", 1),
     r"basis points?|bps?": ("%", 0.01),
     r"\$|(?i:dollars?)|USD": ("$", 1),
     r"(?i:cents?)|¢": ("$", 0.01),
@@ -79,11 +81,14 @@ def read_measure(text: str, at: int, currency: str = "") -> tuple[Measure, int]:
 
 
 def measure_of_label(labels: list[str]) -> Measure:
-    """The unit that a table gives in brackets, in the first of these labels to have one."""
+    """The unit that a table gives in brackets or as a label, in the first label to have one."""
     for label in labels:
-        for note in reversed(re.findall(r"\(([^()]{1,120})\)", label)):
-            measure = read_measure(note, 0)[0]
-            if measure != Measure() and (len(note) > 1 or not note.isalpha()):  # not a footnote
+        for note in [*reversed(re.findall(r"\(([^()]{1,120})\)", label)), label]:
+            currency = note[0] if re.match(r"[$€£](?!/)", note) else ""
+            measure, end = read_measure(note, len(currency), currency)
+            is_footnote = len(note) == 1 and note.isalpha()
+            is_unit = note is not label or end == len(label) or measure.what == "%"
+            if measure != Measure() and is_unit and not is_footnote:
                 return measure
     return Measure()
 

@@ -5,20 +5,22 @@ import re
 from claimground.documents.judges.terms import terms
 from claimground.text.plain import Span
 
+_NO_BOUND = r"(?! than (?:\W?\d|half|an? (?:third|quarter|fifth)))"
 _OPPOSITES = [
     tuple(re.compile(rf"\b(?:{words})\b", re.IGNORECASE) for words in pair)
     for pair in (
         (
             r"ris(?:e[sn]?|ing)|rose|increas\w+|gr[eo]w(?:s|n|ing)?|gain(?:s|ed)?|climb\w*|jump\w*"
-            r"|surg(?:e[sd]?|ing)|expand\w*|rais(?:e[sd]?|ing)|higher|more(?! than \W?\d)"
+            rf"|surg(?:e[sd]?|ing)|expand\w*|rais(?:e[sd]?|ing)|higher|more{_NO_BOUND}"
             r"|above|up(?! to)"
             r"|greater|larger|boost\w*|lift\w*|widen\w*|builds?|enhanc\w+|promot\w+"
-            r"|elevat\w+|upward",
+            r"|elevat\w+|upward|dearer|costlier|pricier|recover\w*|rebound\w*|doubl(?:e[sd]|ing)"
+            r"|tripl(?:e[sd]|ing)|strengthen\w*|swell\w*|soar\w*",
             r"f[ae]ll(?:s|en|ing)?|decreas\w+|declin\w+|drop\w*|slip\w*|slid(?:es?|ing)?|s[aiu]nks?"
-            r"|shr[aiu]nk\w*|contract(?:ed|ion)|reduc\w+|lower\w*|less(?! than \W?\d)"
+            rf"|shr[aiu]nk\w*|contract(?:ed|ion)|reduc\w+|lower\w*|less{_NO_BOUND}"
             r"|fewer|below|down"
             r"|smaller|eas(?:e[sd]|ing)|trim\w*|narrow\w*|drain\w*|inhibit\w*|suppress\w*|impair\w*"
-            r"|downward|dip(?:s|ped)?",
+            r"|downward|dip(?:s|ped)?|cheaper|halv(?:e[sd]|ing)|weaken\w*|plung\w+|tumbl\w+|slump\w*",
         ),
         (r"warm\w*|mild\w*|hott\w+", r"cold\w*|cool\w*"),
         (r"highest|most|largest|maximum", r"lowest|least|smallest|minimum"),
@@ -26,10 +28,23 @@ _OPPOSITES = [
         (r"imports?|importer", r"exports?|exporter"),
     )
 ]
+# Words that lead up to a figure, and say nothing of what it measures.
+_LEADING = re.compile(
+    r"(?:averag|reach|total|amount|expect|forecast|estimat|project|assum|record|report|account"
+    r"|remain|stay|edg|figur|level|region|sector|annual|slight|sharp|stead)\w*"
+    r"|(?:stand|come|hit|put|get|make|hold|keep|see|run|pay|show|list|year|number|move|sit)s?"
+    r"|stood|came|got|made|held|kept|saw|ran|paid|went|sat|earlier|later|ago|previous|prior|again|set|data|early|end|should|when|where",
+    re.IGNORECASE,
+)
+_COMPARISON = re.compile(
+    r"\b(?:than|in a row|the (?:most|least|\w{3,}est)|as \w+ (?:[\w-]+ ){0,3}as|twice|times"
+    r"|half|third|quarter of|fifth|all of|bulk of"
+    r"|overt[ao]\w+|exceed\w*|outpac\w+|trail\w*)\b"
+)
 _NEGATION = re.compile(r"\b(?:not|no|never|neither|without|cannot|unable|lacks?|fail\w*)\b|n't\b")
 _FORWARD = (
-    r"(?:leads?|led|leading|contribut\w+) to|result\w* in|(?:the )?(?:cause|reason"
-    r"|driver) (?:of|for)"
+    r"(?:leads?|led|leading|contribut\w+) to|result\w* in|the reason(?: for)?"
+    r"|(?:the )?(?:cause|reason|driver) (?:of|for)"
     r"|caus(?:e[sd]?|ing)|dr[io]ves?|trigger\w*|prompt(?:s|ed)|spur(?:s|red)|explains?|behind"
 )
 _BACKWARD = (
@@ -44,15 +59,25 @@ def direction(text: str) -> int:
     return _side(text, _OPPOSITES[0])
 
 
+def is_filler(word: str) -> bool:
+    """A table can bear out a claim without this word."""
+    return bool(_LEADING.fullmatch(word) or direction(word))
+
+
 def lean(text: str, span: Span) -> int:
     """The direction of one figure: of the word after it, or else of the nearest before it."""
-    nearby = [*text[span[1] :].split()[:1], *reversed(text[: span[0]].split()[-5:])]
+    before = re.sub(r"(?:more|less) than $", "", text[max(0, span[0] - 100) : span[0]])
+    nearby = [text[slice(*span)], *text[span[1] :].split()[:1], *reversed(before.split()[-5:])]
     return next(filter(None, map(direction, nearby)), 0)
 
 
 def opposes(claim: str, evidence: str) -> bool:
     """One says "rose" or "colder", and the other only the opposite."""
     return any(_side(claim, pair) * _side(evidence, pair) < 0 for pair in _OPPOSITES)
+
+
+def compares(text: str) -> bool:
+    return bool(_COMPARISON.search(text))
 
 
 def is_negated(text: str) -> bool:

@@ -1,20 +1,25 @@
 """One statement's evidence, ranked by how closely each excerpt bears on it."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
 
-from claimground.documents.figures.reading import figures_in_prose, stated_periods
+from claimground.documents.figures.reading import Figure, figures_in_prose, stated_periods
 from claimground.documents.judges.deberta import Floats
+from claimground.documents.judges.directions import is_filler
 from claimground.documents.judges.entailment import Entailment
 from claimground.documents.judges.excerpts import Excerpt, excerpts_of
 from claimground.documents.judges.judge import Case, is_context
-from claimground.documents.judges.terms import Term, initials, terms
+from claimground.documents.judges.terms import Term, initials, synonyms, terms
+from claimground.documents.passage import Passage
 from claimground.documents.retrieval.embedder import DEFAULT_MODEL, embedder
 from claimground.documents.statements import cues
 
+SAME_WORD = 0.875
+"""A match above this is the word itself or a listed synonym, and not just one like it."""
 _SHORTLIST = 12  # of sentences, and as many of rows
 _ENDINGS = ("n", "an", "ian", "ern", "er", "es", "ish")
 _LABEL = re.compile(r"((?:[^\s:]+ ){0,3}[^\s:]+): (?=(?:\S+ ){4})")
@@ -36,11 +41,16 @@ class Dossier:
         self.excerpts = _distinct(case)
         self.claim = statement.gap or self._wording(statement.text)
         """What has to be borne out."""
-        self.figures = figures_in_prose(self.claim)
+        self.figures = self._figures()
         self.periods = [period for _, period in stated_periods(self.claim)]
         self.setting_periods = [period for _, period in stated_periods(statement.setting)]
+        years = [each for each in self.setting_periods if each.year]
+        self.implied_period = years[-1] if years and not self.periods else None
+        """What a claim that names no period is most likely about."""
         self.terms = self._content(self.claim)
         self.weights = np.array([self._weight(term) for term in self.terms])
+        self.subject = self.weights * [not is_filler(term.word) for term in self.terms]
+        """The weights of the words that say what is measured."""
         vocabulary = {term.stem: term.word for each in self.excerpts for term in each.terms}
         self._likes = self._likenesses(vocabulary)
         self.cover = {each: self.matches(each.stems) for each in self.excerpts}
@@ -52,6 +62,16 @@ class Dossier:
     def share(self, matches: Floats) -> float:
         """The part of the claim that is matched, rare words counting most."""
         return float(matches @ self.weights / self.weights.sum()) if self.terms else 0.0
+
+    def subject_share(self, matches: Floats) -> float:
+        total = self.subject.sum()
+        return float(matches @ self.subject / total) if total else 0.0
+
+    def says(self, term: Term) -> float:
+        """How nearly the statement, or else its setting, has a word of the evidence."""
+        said, near = self._said
+        like = self._likes.get(term.stem, np.zeros(1)).max(initial=0)
+        return float(max(like, term.stem in said, 0.7 * (term.stem in near)))
 
     def matches(self, stems: Iterable[str]) -> Floats:
         found = [self._likes[stem] for stem in stems if stem in self._likes]
@@ -73,15 +93,11 @@ class Dossier:
 
     def is_named(self, row: Excerpt) -> float:
         """The part of a row's own name that the statement, or else its setting, says."""
-        said, near = self._said
         short = initials(row.text.rpartition(">")[2])
-        said = said.union(*(short[each] for each in said & short.keys()))
-        found = [
-            max(self._likes.get(term.stem, np.zeros(1)).max(initial=0), term.stem in said)
-            or 0.7 * (term.stem in near)
-            for term in row.name
-        ]
-        weights = [self._weight(term) for term in row.name]
+        spelled_out = {stem for each in self._said[0] & short.keys() for stem in short[each]}
+        found = [max(self.says(term), term.stem in spelled_out) for term in row.name]
+        names = {term.stem for term in self.terms if term.is_name}
+        weights = [self._weight(term) * (1 + 2 * (term.stem in names)) for term in row.name]
         return float(np.average(found, weights=weights)) if found else 0.0
 
     def is_of_its_edition(self, excerpt: Excerpt) -> bool:
@@ -94,7 +110,7 @@ class Dossier:
 
     @cached_property
     def _said(self) -> tuple[set[str], set[str]]:
-        texts = self.statement.text, self.statement.setting
+        texts = self.claim, f"{self.statement.setting}. {self.statement.text}"
         said, near = ({*(term.stem for term in terms(text)), *initials(text)} for text in texts)
         return said, near
 
@@ -115,12 +131,25 @@ class Dossier:
                 text = text[:start] + text[end:].lstrip()
         return text[:1].upper() + text[1:]
 
+    def _figures(self) -> list[Figure]:
+        """One that heads a column, such as "25 mg", is a name."""
+        rows = (each for each in self.excerpts if each.row)
+        columns = " ".join({f" {cell.label} " for row in rows for cell in row.figures})
+        found = figures_in_prose(self.claim)
+        return [each for each in found if f" {self.claim[slice(*each.span)]} " not in columns]
+
     def _content(self, claim: str) -> list[Term]:
         """Figures are compared by value, so their words are left out."""
-        for start, end in (figure.span for figure in self.figures):
-            claim = claim[:start] + " " * (end - start) + claim[end:]
+        claim = _without(claim, self.figures)
         claim = _REPORTING.sub("", cues.as_its_author(claim) if self._is_dated else claim)
-        return list({term.stem: term for term in terms(claim)}.values())
+        # A capital at the start of a sentence says nothing, so the evidence decides.
+        used = Counter((t.stem, t.is_name) for e in self.excerpts if not e.row for t in e.terms)
+        is_name = {stem for stem, _ in used if used[stem, True] > used[stem, False]}
+        found = {term.stem: term for term in terms(claim)}
+        for term in terms(claim)[:1]:
+            if term.stem in is_name and claim.lower().startswith(term.word):
+                found[term.stem] = Term(term.stem, term.word.title(), True)
+        return list(found.values())
 
     def _likenesses(self, vocabulary: dict[str, str]) -> dict[str, Floats]:
         """For each stem of the evidence that is like a term of the claim, how like each it is."""
@@ -130,14 +159,16 @@ class Dossier:
             theirs = np.array([self._model.word(word)[0] for word in vocabulary.values()])
             floor = [1 if term.is_number else 0.6 if term.is_name else 0.17 for term in self.terms]
             cosines = theirs @ ours.T
-            alike = np.where(cosines > floor, np.clip((cosines - 0.1) * 1.8, 0, 0.9), 0)
+            alike = np.where(cosines > floor, np.clip((cosines - 0.1) * 1.8, 0, 0.85), 0)
             likes = {stem: row for stem, row in zip(vocabulary, alike, strict=True) if row.any()}
         shortened = initials(self.claim)
         for at, term in enumerate(self.terms):
             same = [term.stem, *(short for short, name in shortened.items() if term.stem in name)]
-            if term.is_name:  # West is Western, and the Fed is federal
+            if term.is_name or self.weights[at] == 1:  # West is Western, and the Fed is federal
                 same += [each for each in vocabulary if _is_form_of(each, term.stem)]
-            for each in same:
+            for each in synonyms().get(term.stem, ()):
+                likes.setdefault(each, np.zeros(len(self.terms), np.float32))[at] = 0.9
+            for each in [*same, term.word.removesuffix("s")] if term.is_name else same:
                 likes.setdefault(each, np.zeros(len(self.terms), np.float32))[at] = 1
         return likes
 
@@ -154,7 +185,8 @@ class Dossier:
         wordings: dict[Excerpt, float] = {}
         for each, matches in self.cover.items():
             near = sum(setting[stem] for stem in each.stems & setting.keys())
-            wording = (1 - lean) * self.share(matches) + lean * min(near / 3, 1)
+            share = self.subject_share(matches) if each.row else self.share(matches)
+            wording = (1 - lean) * share + lean * min(near / 3, 1)
             if each.row:
                 wording = 0.7 * wording + 0.3 * self.is_named(each)
                 wording -= 0.3 * (wording > 0.1 and not self._may_measure(each))
@@ -197,12 +229,37 @@ def _is_form_of(first: str, second: str) -> bool:
     return len(short) > 2 and long.startswith(short) and long[len(short) :] in _ENDINGS
 
 
+def _without(text: str, figures: list[Figure]) -> str:
+    for start, end in (figure.span for figure in figures):
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text
+
+
+def _related(case: Case) -> Sequence[Passage]:
+    """A context that shares no word with the statement must not sway its verdict."""
+    texts = case.statement.text, case.statement.setting
+    words = terms(". ".join(_without(each, figures_in_prose(each)) for each in texts))
+    stems = {each.stem for each in words if not (each.is_number or is_filler(each.word))}
+    stems = stems.union(*(synonyms().get(each, ()) for each in stems))
+    related = [
+        passage
+        for passage in case.passages
+        if not is_context(passage) or any(stems & each.stems for each in excerpts_of(passage))
+    ]
+    return related or case.passages
+
+
 def _distinct(case: Case) -> list[Excerpt]:
     """A context that repeats a document gives way to it, since a document has pages."""
     found: dict[tuple[str, str], Excerpt] = {}
-    for passage in case.passages:
+    for passage in _related(case):
         for each in excerpts_of(passage):
             words = re.sub(r"[^\w.]+", "", each.row + each.caption if each.row else each.text)
-            found.pop((words, ""), None)
-            found.setdefault((words, "" if is_context(passage) else passage.document), each)
+            cells = " ".join(str(cell.number) for cell in each.figures) if each.row else ""
+            if is_context(passage):
+                found.setdefault((cells if len(cells) > 24 else words, ""), each)
+            else:
+                found.pop((words, ""), None)
+                found.pop((cells, ""), None)
+                found.setdefault((words, passage.document), each)
     return list(found.values())

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from claimground.documents.judges.deberta import Floats, build_graph, position_inputs
-from claimground.documents.models import model_files, require, session_options
+from claimground.documents.models import model_files, open_session, require
 from claimground.errors import InputError, Unavailable
 
 _MOST_TOKENS = 512
@@ -23,9 +23,8 @@ class Odds(NamedTuple):
 class Entailment:
     def __init__(self, model: str) -> None:
         """`model` is a DeBERTa-v3 model for natural language inference, by name or folder."""
-        runtime, tokenizers, safetensors = map(
-            require, ("onnxruntime", "tokenizers", "safetensors")
-        )
+        require("onnxruntime")
+        tokenizers, safetensors = map(require, ("tokenizers", "safetensors"))
         self._config = json.loads(model_files(model, "config.json")[0].read_text("utf-8"))
         labels = {name.lower(): int(at) for at, name in self._config.get("id2label", {}).items()}
         is_deberta = self._config.get("share_att_key") and "conv_kernel_size" not in self._config
@@ -42,9 +41,7 @@ class Entailment:
                 f"cannot load {model}; delete {tensors.parent} if it is a damaged download"
             ) from error
         self._centre = self._words[1000:30000:10].astype(np.float32).mean(0)
-        self._session = runtime.InferenceSession(
-            build_graph(weights, self._config), session_options(), ["CPUExecutionProvider"]
-        )
+        self._session = open_session(build_graph(weights, self._config))
         self.odds = lru_cache(maxsize=4096)(self._odds)
         self.word = lru_cache(maxsize=20_000)(self._word)
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from claimground.documents.figures.reading import Figure, figures_in_prose, figures_in_row
-from claimground.documents.judges.terms import Term, initials, terms
+from claimground.documents.judges.directions import is_filler
+from claimground.documents.judges.terms import Term, acronyms, initials, terms
 from claimground.documents.passage import Passage
 from claimground.documents.periods import Period, find_periods
 from claimground.documents.sentences import sentences
@@ -17,7 +18,12 @@ _PARAGRAPH = re.compile(r"(?:[^\n|]{50,}(?<![.!?:\d])(?<![.!?:] )\n(?=[^\n|]+(?:
 _WRAPPED = re.compile(r"(?<=[^\n|.!?:]) ?\r?\n(?=[a-z(])")
 _PIECE = re.compile(r"\S.{0,400}(?:(?<=[,;.])(?= )|$)|\S.{0,400}(?= )|\S.{0,400}", re.DOTALL)
 _NUMERIC = re.compile(r"(?:^|: )(?:[-–(]?[$€£]?\d[\d,.]*[%)]?|-+)$")
+# A row that was copied from a printed page without its headers.
+_BARE_ROW = re.compile(
+    r"(?P<label>[^|]{1,200}?)(?<!\.)\.{3,}+(?P<cells>(?: ++(?:-?[\d,.]++|-)){3,}+)"
+)
 _RULE = re.compile(r"[-|: ]+")
+_NO_NAME = re.compile(r" *(?:$|(?:percent(?:age)? |% )change)", re.IGNORECASE)
 _NOTE = re.compile(r" ?\((?:[a-z]|excl[^()]*)\)|^Table \w+\. ")
 
 
@@ -48,19 +54,23 @@ class Excerpt:
 
     @cached_property
     def terms(self) -> tuple[Term, ...]:
-        return terms(self.gist)
+        columns = dict.fromkeys(each.label for each in self.figures if self.row)
+        return terms(". ".join([self.gist, *filter(None, columns)]))
 
     @cached_property
     def stems(self) -> frozenset[str]:
         """With the initials of its names, and its years: "next year" is one."""
         years = {str(period.year) for period in self.periods}
-        return frozenset({term.stem for term in self.terms} | {*initials(self.gist), *years})
+        short = {*initials(self.gist), *acronyms(self.gist)}
+        return frozenset({term.stem for term in self.terms} | short | years)
 
     @cached_property
     def name(self) -> tuple[Term, ...]:
         """What sets a row apart from its neighbours: the last of its labels, less the unit."""
-        labels = re.sub(r"\([^()]*\)", "", self.text).split(">")
-        return terms(" " + next((each for each in reversed(labels) if each.strip()), ""))
+        labels = re.split(">|: ", re.sub(r"\([^()]*\)", "", self.text))
+        label = next((each for each in reversed(labels) if not _NO_NAME.match(each)), "")
+        name = terms(f" {label}") + (Term("other", "other", False),) * ("other" in label.lower())
+        return tuple(each for each in name if not is_filler(each.word)) or name
 
     @cached_property
     def periods(self) -> list[Period]:
@@ -90,6 +100,9 @@ def excerpts_of(passage: Passage) -> list[Excerpt]:
         cells = [cell.strip() for cell in line.strip("|").split("|")]
         if passage.is_table and " | " in line:
             excerpts.append(Excerpt(passage, line, line))
+        elif bare := _BARE_ROW.fullmatch(line):
+            row = " | ".join([bare["label"].strip(), *bare["cells"].split()])
+            excerpts.append(Excerpt(passage, line, row))
         elif not line.startswith("|"):
             header = []
             for start, end in _pieces(flat, *paragraph.span()):

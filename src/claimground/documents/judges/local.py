@@ -8,13 +8,14 @@ from functools import cache
 from importlib.resources import files
 
 from claimground.claims import Cause, Verdict
+from claimground.documents.judges.directions import compares
 from claimground.documents.judges.dossier import Dossier
 from claimground.documents.judges.entailment import Entailment
 from claimground.documents.judges.gaps import judge_gap
 from claimground.documents.judges.judge import Case, Ruling, is_context
 from claimground.documents.judges.rules import quotes, rule_on, with_dissent
 from claimground.documents.judges.sightings import Standing, standings
-from claimground.documents.judges.signals import Reading, read, signals
+from claimground.documents.judges.signals import Reading, read, signals, swaps_a_word
 
 Weights = Mapping[str, Mapping[str, Mapping[str, float]]]
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
@@ -26,7 +27,7 @@ class Hearing:
     """A statement that no rule settles: its signals, and the ruling for each way they may tip."""
 
     mode: str
-    """`searched` if a corpus was, else `contexts`. Each has its own weights."""
+    """What sort of evidence and draft it has. Each sort has its own weights."""
     signals: dict[str, float]
     passed: Ruling
     contradicted: Ruling
@@ -41,7 +42,7 @@ class Hearing:
 
         flag = max(chance("flag"), 0.5 * _is_vetoed(self.signals))
         if flag < 0.5:
-            return replace(self.passed, confidence=1 - flag)
+            return self.passed if self.passed.cause else replace(self.passed, confidence=1 - flag)
         ruling = self.contradicted if chance("contradiction") > 0.5 else self.unsupported
         return ruling if ruling.cause else replace(ruling, confidence=flag)
 
@@ -50,7 +51,7 @@ def _is_vetoed(signals: Mapping[str, float]) -> bool:
     """Shared words alone never pass a claim with a stray figure, name, date or direction."""
     faults = "figure_absent", "names_absent", "dates_absent", "opposes"
     is_doubted = signals["entails"] < 0 and any(signals[each] for each in faults)
-    return is_doubted or bool(signals["figure_rivalled"])
+    return is_doubted or bool(signals["figure_rivalled"] or signals["swaps"])
 
 
 @cache
@@ -83,14 +84,25 @@ class LocalJudge:
             return ruling if is_flag else with_dissent(dossier, found, ruling)
         reading = read(dossier, found, self._model)
         return Hearing(
-            "contexts" if all(map(is_context, case.passages)) else "searched",
+            _mode(case),
             signals(dossier, found, reading),
             _passed(dossier, found, reading),
             *_flagged(dossier, found, reading),
         )
 
 
+def _mode(case: Case) -> str:
+    """A sentence of a longer draft leaves much unsaid, so the model's doubt means less there."""
+    if all(map(is_context, case.passages)):
+        return "contexts"
+    return "briefing" if case.statement.setting else "lone"
+
+
 def _passed(dossier: Dossier, found: list[Standing], reading: Reading) -> Ruling:
+    if reading.odds.entails < 0 and swaps_a_word(dossier, found):
+        reason = "the source gives this figure under another name, which may be another thing"
+        holders = quotes(*(each.holders[0].excerpt for each in found if each.is_held))
+        return Ruling(Verdict.UNCHECKED, reason, "local", None, holders, Cause.AMBIGUOUS)
     is_stated = reading.odds.entails > 0 or (found and all(each.is_held for each in found))
     verdict = Verdict.SUPPORTED if is_stated else Verdict.INFERRED
     reason = "the source says so" if is_stated else "the source comes close to saying so"
@@ -105,6 +117,16 @@ def _passed(dossier: Dossier, found: list[Standing], reading: Reading) -> Ruling
     return with_dissent(dossier, found, Ruling(verdict, reason, "local", quotes=quotes(*needed)))
 
 
+def _takes_working(dossier: Dossier, reading: Reading) -> bool:
+    """It draws a conclusion from figures, or compares the rows of a table."""
+    nearest = reading.picked[0]
+    if dossier.statement.is_conclusion and (dossier.figures or dossier.periods or nearest.row):
+        return True
+    is_covered = dossier.subject_share(dossier.surroundings(nearest)) >= 0.6
+    is_in_words = not any(each.digits for each in dossier.figures)
+    return bool(nearest.row) and is_covered and is_in_words and compares(dossier.claim)
+
+
 def _flagged(dossier: Dossier, found: list[Standing], reading: Reading) -> tuple[Ruling, Ruling]:
     """As a contradiction and as unsupported. What names another thing contradicts nothing."""
     nearest = quotes(reading.picked[0])
@@ -113,9 +135,12 @@ def _flagged(dossier: Dossier, found: list[Standing], reading: Reading) -> tuple
     absent = names + [dossier.claim[slice(*each.figure.span)] for each in found if not each.is_held]
     lack = f"; the nearest passage lacks {', '.join(absent[:4])}" if absent else ""
     unsupported = Ruling(Verdict.UNSUPPORTED, f"no source says this{lack}", "local", None, nearest)
-    if dossier.statement.is_conclusion and (dossier.figures or dossier.periods):
+    contradicted = Ruling(Verdict.CONTRADICTED, "the source says otherwise", "local", None, nearest)
+    if not names and _takes_working(dossier, reading):
         reason = "a conclusion that takes more working than one step of arithmetic"
         unsupported = Ruling(Verdict.UNCHECKED, reason, "local", None, nearest, Cause.AMBIGUOUS)
-    contradicted = Ruling(Verdict.CONTRADICTED, "the source says otherwise", "local", None, nearest)
-    is_elsewhere = names or dossier.share(matches) < 0.35
+        if reading.picked[0].row or reading.odds.contradicts < 1:
+            return unsupported, unsupported
+    is_silent = reading.odds.contradicts < -1 and not reading.picked[0].row
+    is_elsewhere = names or is_silent or dossier.share(matches) < 0.35
     return unsupported if is_elsewhere else contradicted, unsupported

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from claimground.claims import Quote, Verdict
-from claimground.documents.judges.arithmetic import Working, trend, work_out
+from claimground.documents.judges.arithmetic import Working, trend, way_to, work_out
 from claimground.documents.judges.directions import (
     direction,
     is_negated,
@@ -16,7 +16,13 @@ from claimground.documents.judges.dossier import Dossier
 from claimground.documents.judges.excerpts import Excerpt
 from claimground.documents.judges.judge import Ruling, is_context, quote
 from claimground.documents.judges.patches import swap_for
-from claimground.documents.judges.sightings import CLOSE, Sighting, Standing, is_misplaced
+from claimground.documents.judges.sightings import (
+    CLOSE,
+    Sighting,
+    Standing,
+    is_misplaced,
+    label_said,
+)
 
 _BEARS_ON = 0.3  # the least fit at which a figure's agreement is no accident
 _IS_ABOUT = 0.45  # the least fit at which its disagreement counts
@@ -33,13 +39,15 @@ def rule_on(dossier: Dossier, standings: list[Standing]) -> Ruling | None:
     if ruling := _by_direction(dossier, standings):
         return ruling
     if not standings:
-        return _by_trend(dossier)
+        return None if dossier.statement.is_causal else _by_trend(dossier)
     workings = []
     for standing in standings:
         if standing.is_held:
             continue
         rival = _rival(dossier, standing)
-        is_stated_otherwise = rival and not rival.excerpt.row and rival.figure.is_change
+        is_stated_otherwise = (
+            rival and not rival.excerpt.row and rival.figure.is_change and standing.figure.is_change
+        )
         if not is_stated_otherwise and (working := work_out(dossier, standing.figure)):
             workings.append(working)
         else:
@@ -85,9 +93,14 @@ def _rival(dossier: Dossier, standing: Standing) -> Sighting | None:
             continue
         is_taken = is_given and is_misplaced(dossier, standing.holders[0], rival)
         # Only nearly the same sentence ties two figures that share no period or magnitude.
-        is_near = abs(ours.value) / 5 <= abs(theirs.value) <= abs(ours.value) * 5
-        is_same_sentence = dossier.share(dossier.cover[rival.excerpt]) >= 0.9
-        is_tied = is_near and (is_taken or (ours.period and theirs.period and not is_given))
+        is_same_sentence = (
+            dossier.share(dossier.cover[rival.excerpt]) >= 0.9
+            and label_said(dossier, theirs) >= 0.5
+        )
+        is_its_cell = rival.excerpt.row and label_said(dossier, theirs) >= 0.5
+        is_tied = ours.is_near(theirs) and (
+            is_taken or (not is_given and (is_its_cell or (ours.period and theirs.period)))
+        )
         if (is_tied or is_same_sentence) and _is_about(dossier, rival, is_taken=is_taken):
             return rival
     return None
@@ -131,7 +144,7 @@ def _confirmation(dossier: Dossier, held: list[Standing], workings: list[Working
         return None
     if any(each.row and dossier.is_named(each) < 0.25 for each in used):
         return None
-    if (1 - matches) @ dossier.weights > 3:  # it says much that no figure bears out
+    if (1 - matches) @ dossier.subject > 2.5:  # it says much that no figure bears out
         return None
     if workings:
         reason = f"it is {' and '.join(each.text for each in workings)}"
@@ -150,18 +163,24 @@ def _by_direction(dossier: Dossier, standings: list[Standing]) -> Ruling | None:
         return Ruling(Verdict.CONTRADICTED, reason, "local", 0.8, quotes(best))
     for standing in standings:
         for holder in standing.holders[:1]:
-            excerpt, ours, theirs = holder.excerpt, standing.figure, holder.figure
-            if (
-                ours.is_change
-                and theirs.is_change
-                and not excerpt.row
-                and holder.fit >= fit - CLOSE
-            ):
-                is_turned = lean(dossier.claim, ours.span) * lean(excerpt.text, theirs.span) < 0
-                if is_turned and dossier.share(dossier.surroundings(excerpt)) >= 0.6:
-                    reason = f"the source has {holder.written} in the other direction"
-                    return Ruling(Verdict.CONTRADICTED, reason, "local", 0.8, quotes(excerpt))
+            share = dossier.subject_share(dossier.surroundings(holder.excerpt))
+            if holder.fit >= fit - CLOSE and share >= 0.6 and _is_turned(dossier, standing, holder):
+                reason = f"the source has {holder.written} in the other direction"
+                return Ruling(Verdict.CONTRADICTED, reason, "local", 0.8, quotes(holder.excerpt))
     return None
+
+
+def _is_turned(dossier: Dossier, standing: Standing, holder: Sighting) -> bool:
+    """One says "rose by 5" or "rose to 5" where the other fell."""
+    claim, ours, (excerpt, theirs, _) = dossier.claim, standing.figure, holder
+    is_goal = claim.endswith(" to ", 0, ours.span[0])
+    if excerpt.row:
+        is_alone = len(dossier.figures) == 1 and len(dossier.periods) < 2
+        return is_goal and is_alone and lean(claim, ours.span) * way_to(excerpt, theirs) < 0
+    is_alike = (ours.is_change and theirs.is_change) or (
+        is_goal and excerpt.text.endswith(" to ", 0, theirs.span[0])
+    )
+    return is_alike and lean(claim, ours.span) * lean(excerpt.text, theirs.span) < 0
 
 
 def _runs_backwards(dossier: Dossier) -> bool:
@@ -173,14 +192,17 @@ def _runs_backwards(dossier: Dossier) -> bool:
 
 
 def _by_trend(dossier: Dossier) -> Ruling | None:
-    best = max(dossier.relevance.values())
-    for row, fit in dossier.relevance.items():
-        found = trend(dossier, row) if row.row and fit >= best - CLOSE else None
-        if found and not dossier.statement.is_causal:
-            matches = dossier.surroundings(row)
-            if dossier.share(matches) >= 0.6 and _is_about(
-                dossier, Sighting(row, row.figures[0], fit)
-            ):
-                verdict = Verdict.INFERRED if found[0] else Verdict.CONTRADICTED
-                return Ruling(verdict, f"the table has {found[1]}", "local", 0.8, quotes(row))
+    fits = {
+        each: fit
+        for each, fit in dossier.relevance.items()
+        if not dossier.missing_names(dossier.surroundings(each))
+    }
+    best = max(fits.values(), default=0)
+    rows = [each for each, fit in fits.items() if each.row and fit >= best - CLOSE]
+    shares = {each: dossier.subject_share(dossier.surroundings(each)) for each in rows}
+    for row in sorted(rows, key=lambda each: -shares[each] - dossier.relevance[each]):
+        is_about = shares[row] >= 0.7 and dossier.is_named(row) >= 0.4 and best >= _IS_ABOUT
+        if is_about and (found := trend(dossier, row)):
+            verdict = Verdict.INFERRED if found[0] else Verdict.CONTRADICTED
+            return Ruling(verdict, f"the table has {found[1]}", "local", 0.8, quotes(row))
     return None

@@ -3,17 +3,26 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import fmean
 from typing import NamedTuple
 
 from claimground.documents.figures.reading import Figure, stated_periods
+from claimground.documents.judges.directions import is_filler
 from claimground.documents.judges.dossier import Dossier
 from claimground.documents.judges.excerpts import Excerpt
-from claimground.documents.judges.terms import stem
+from claimground.documents.judges.terms import Term, stem, terms
+from claimground.documents.periods import YEAR
 
 CLOSE = 0.06
 """Two excerpts whose fits differ by less than this bear on a claim equally."""
 _OTHER_PERIOD = 0.15
 _UNRELATED = 0.2  # tables hold so many numbers that an unrelated row may hold any
+_MOST_COLUMNS = 40  # each is compared with every other
+_MONEY = ("$", "€", "£")
+_OF_A_PART = re.compile(
+    r"\b(?:early|late|mid|(?:start|beginning) of|spring|summer|autumn|winter"
+    r"|peak\w*|half of|[12]H\d+)\b"
+)
 _OF_AN_END = re.compile(r"\b(?:end|close|finish|stock|inventor|storage|capacity)", re.IGNORECASE)
 
 
@@ -73,17 +82,51 @@ def is_misplaced(dossier: Dossier, holder: Sighting, rival: Sighting) -> bool:
 def _beats(dossier: Dossier, rival: Sighting, holder: Sighting) -> bool:
     """A sentence may be a paraphrase, so its ordinary words count for less than a label's."""
     lead = rival.fit - holder.fit
-    if lead > 0 and is_misplaced(dossier, holder, rival):
-        return True
-    theirs, ours = (dossier.share(dossier.cover[each.excerpt]) for each in (rival, holder))
-    return lead > (CLOSE / 2 if holder.excerpt.row and theirs > ours + 0.12 else 0.2)
+    if lead <= 0 or is_misplaced(dossier, holder, rival):
+        return lead > 0
+    if not holder.figure.is_near(rival.figure) and lead < 0.4:
+        return False
+    theirs, ours = (
+        dossier.subject_share(dossier.surroundings(each.excerpt, near=False))
+        for each in (rival, holder)
+    )
+    dates = {rival.excerpt.passage.date, holder.excerpt.passage.date} - {None}
+    if not holder.excerpt.row or len(dates) > 1:
+        return lead > 0.2 and theirs > ours
+    naming = dossier.is_named(rival.excerpt) - dossier.is_named(holder.excerpt)
+    is_closer = theirs > ours + 0.12 and (naming > -0.2 or not rival.excerpt.row)
+    return (lead > CLOSE / 2 and is_closer) or (lead > CLOSE and naming > 0.4) or lead > 0.3
+
+
+def _is_anothers(dossier: Dossier, excerpt: Excerpt, figure: Figure) -> bool:
+    """The claim names the column or clause of a figure beside it, and not its own."""
+    own = _label(figure)
+    for other in excerpt.figures if own and len(excerpt.figures) <= _MOST_COLUMNS else ():
+        if other.measure == figure.measure and not any(e.restates(other) for e in dossier.figures):
+            theirs = _label(other)
+            said = [dossier.says(theirs[each]) for each in theirs.keys() - own.keys()]
+            unsaid = [dossier.says(own[each]) for each in own.keys() - theirs.keys()]
+            if said and unsaid and min(said) >= 0.5 and max(said) > 0.7 >= max(unsaid):
+                return True
+    return False
+
+
+def label_said(dossier: Dossier, figure: Figure) -> float:
+    """The part of a figure's own clause or column that the claim says."""
+    return fmean([*map(dossier.says, _label(figure).values())] or [1])
+
+
+def _label(figure: Figure) -> dict[str, Term]:
+    words = terms(re.sub(YEAR, "", figure.label))
+    return {each.stem: each for each in words if not is_filler(each.word)}
 
 
 def _is_its_column(dossier: Dossier, figure: Figure, cell: Figure) -> bool:
     if not figure.period or not cell.period:
         return True
     is_stock = figure.period.closes(cell.period) and _OF_AN_END.search(dossier.claim)
-    return figure.period.agrees(cell.period) or bool(is_stock)
+    is_within = figure.period.overlaps(cell.period) and _OF_A_PART.search(dossier.claim)
+    return figure.period.agrees(cell.period) or bool(is_stock or is_within)
 
 
 def _is_of_its_time(figure: Figure, other: Figure, excerpt: Excerpt) -> bool:
@@ -95,8 +138,9 @@ def _is_of_its_time(figure: Figure, other: Figure, excerpt: Excerpt) -> bool:
 
 
 def _holders(dossier: Dossier, figure: Figure) -> Iterator[Sighting]:
+    best = max(dossier.relevance.values())
     for excerpt, fit in dossier.relevance.items():
-        if excerpt.row and fit < _UNRELATED:
+        if excerpt.row and fit < max(_UNRELATED, best - 0.25 - dossier.is_named(excerpt)):
             continue
         for other in filter(figure.restates, excerpt.figures):
             if excerpt.row:
@@ -105,29 +149,36 @@ def _holders(dossier: Dossier, figure: Figure) -> Iterator[Sighting]:
                 is_timely = figure.may_share_period(other) and _is_of_its_time(
                     figure, other, excerpt
                 )
-            if is_timely:
+            if is_timely and not _is_anothers(dossier, excerpt, other):
                 yield Sighting(excerpt, other, fit)
-            elif not excerpt.row or (other.period and other.period in dossier.periods):
+            elif is_timely or not excerpt.row or (other.period and other.period in dossier.periods):
                 yield Sighting(excerpt, other, fit - _OTHER_PERIOD)
 
 
 def _rivals(dossier: Dossier, figure: Figure) -> Iterator[Sighting]:
     for excerpt, relevance in dossier.relevance.items():
-        if any(figure.restates(each) and each.period == figure.period for each in excerpt.figures):
+        figures = [each for each in excerpt.figures if not _is_anothers(dossier, excerpt, each)]
+        periods = [each.period for each in figures if figure.restates(each)]
+        period = figure.period
+        if period in periods or not dossier.is_of_its_edition(excerpt):
             continue
-        for other in excerpt.figures if dossier.is_of_its_edition(excerpt) else ():
+        if excerpt.row and not period and not periods:
+            period = dossier.implied_period
+        for other in figures:
             fit = relevance - CLOSE * (figure.is_change != other.is_change)
+            fit -= CLOSE / 2 * (1 - label_said(dossier, other))
             is_taken = any(
                 ours.restates(other) and ours.may_share_period(other) for ours in dossier.figures
             )
-            if not is_taken and _counts_the_same(figure, other, excerpt) and figure.excludes(other):
-                if figure.period and other.period:
-                    if figure.period.agrees(other.period) and (
-                        figure.period.year or not excerpt.row
-                    ):
-                        yield Sighting(excerpt, other, fit)
-                elif not excerpt.row or not other.period:
-                    yield Sighting(excerpt, other, fit - CLOSE * (figure.period != other.period))
+            if is_taken or not (
+                _counts_the_same(figure, other, excerpt) and figure.excludes(other)
+            ):
+                continue
+            if period and other.period:
+                if period.agrees(other.period) and (period.year or not excerpt.row):
+                    yield Sighting(excerpt, other, fit)
+            elif not excerpt.row or (other.label and not other.period):
+                yield Sighting(excerpt, other, fit - CLOSE * (figure.period != other.period))
 
 
 def _counts_the_same(figure: Figure, other: Figure, excerpt: Excerpt) -> bool:
@@ -135,7 +186,7 @@ def _counts_the_same(figure: Figure, other: Figure, excerpt: Excerpt) -> bool:
     if not ours.may_be(theirs) or (excerpt.row and figure.is_change and not other.is_change):
         return False
     if ours.what and theirs.what:
-        return ours.per == theirs.per or not excerpt.row
+        return ours.per == theirs.per or not excerpt.row or (ours.what in _MONEY and not ours.per)
     if excerpt.row:
-        return not theirs.what if ours.what else stem(figure.noun) in excerpt.stems
+        return not theirs.what or stem(figure.noun) in excerpt.stems
     return ours.what == theirs.what and bool(figure.noun) and stem(figure.noun) == stem(other.noun)

@@ -1,7 +1,7 @@
 """The words of a text that carry its content."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -16,12 +16,17 @@ _STOP = (STOP_WORDS - {"one"}) | set(
 )
 _SPELLED = "zero one two three four five six seven eight nine ten eleven twelve".split()
 _SAME = {word: str(value) for value, word in enumerate(_SPELLED)}
-_SAME |= {month[:3].lower(): month.lower() for month in MONTHS.split()} | {"sept": "september"}
+_SAME |= {month[:3].lower(): month.lower() for month in MONTHS} | {"sept": "september"}
 _REGIONS = {
     "USA": re.compile(r"\bU\.S\.(?:A\.)?|\bUS\b|\bUnited States\b"),
     "UK": re.compile(r"\bU\.K\.|\bUnited Kingdom\b"),
-    "World": re.compile(r"\b(?:[Gg]lobal(?:ly)?|[Ww]orldwide)\b"),
+    "World": re.compile(r"\b(?:[Gg]lobal(?:ly)?|^World|[Ww]orldwide)\b"),
 }
+# What reports and their readers call the same thing. Word vectors put "coal" and "gas" as close.
+_SYNONYMS = """production output produce pump generation, consumption demand consume use burn,
+inventory stock stockpile storage, revenue sales turnover, profit earnings, price cost,
+employee employ staff worker headcount workforce, residential household home, average mean,
+electricity power, death die died mortality, oil petroleum""".split(",")
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_][^\W_]*")
 _TITLE = re.compile(r"\b[A-Z][a-z]+(?: (?:(?:of|and|for|the) )?[A-Z][a-z]+)+")
 
@@ -54,10 +59,23 @@ def terms(text: str) -> tuple[Term, ...]:
             continue
         opens = not match.start() or text[max(0, match.start() - 2)] in ".:!?>"
         word = _SAME.get(word, word).replace(",", "")
-        is_capital = match[0][0].isupper() and len(word) > 1 and word.title() not in MONTHS.split()
+        is_capital = match[0][0].isupper() and len(word) > 1 and word.title() not in MONTHS
         is_name = is_acronym or (is_capital and not opens)
         found.append(Term(stem(word), match[0] if is_name else word, is_name))
     return tuple(found)
+
+
+@cache
+def synonyms() -> dict[str, list[str]]:
+    """By stem."""
+    groups = [list(map(stem, group.split())) for group in _SYNONYMS]
+    return {each: group for group in groups for each in group}
+
+
+def acronyms(text: str) -> set[str]:
+    """The initials of any three or four words in a row, in capitals so that no stem is one."""
+    letters = "".join(t.word if t.word.isupper() else t.word[0] for t in terms(text)).upper()
+    return {letters[at : at + size] for size in (3, 4) for at in range(len(letters) - size + 1)}
 
 
 def initials(text: str) -> dict[str, list[str]]:

@@ -2,8 +2,9 @@
 
 import re
 
-from claimground.documents.periods import YEAR, find_periods
-from claimground.documents.statements.cues import editions
+from claimground.documents.figures.reading import stated_periods
+from claimground.documents.periods import MONTH, YEAR, find_periods
+from claimground.documents.statements.cues import is_conclusion
 
 _PRONOUN = re.compile(r"(?:(It|They|He|She)|Its|Their|His|Her) (?!(?:is|was) \w+ (?:to|that)\b)")
 _VERB = (
@@ -17,7 +18,7 @@ _NO_SUBJECT = re.compile(
     r"|after|before|with|in|on|at|by|for|\w+ing)\b|.*\b(?:that|which|who|the|an?|to|of|and)$",
     re.IGNORECASE,
 )
-_SAME_PERIOD = re.compile(r"\b(?:(?:in|during) )?(?:that|the same) (year|quarter|month)\b")
+_SAME_PERIOD = re.compile(r"\b(?:(?:in|during|for) )?(?:that|the same) (year|quarter|month)\b")
 _LENGTHS = {"year": 12, "quarter": 3, "month": 1}
 _GENERIC = re.compile(
     r"\b(?:summary|overview|introduction|background|conclusions?|key|notes?|answer|briefing|results?"
@@ -26,10 +27,15 @@ _GENERIC = re.compile(
 )
 
 
-def stand_alone(sentence: str, before: str, headings: list[str]) -> str:
-    """`before` already stands alone. `headings` are innermost first."""
-    sentence = _with_period(_with_subject(sentence, before), before)
+def stand_alone(sentence: str, before: str, period: str, headings: list[str]) -> str:
+    """`before` already stands alone. `period` is the last named. `headings` are innermost first."""
+    sentence = _with_period(_with_subject(sentence, before), f"{period}. {before}")
     return _with_heading(sentence, headings)
+
+
+def last_period(sentence: str) -> str:
+    dated = [span for span, period in stated_periods(sentence, baselines=False) if period.year]
+    return sentence[slice(*dated[-1])] if dated else ""
 
 
 def _with_subject(sentence: str, before: str) -> str:
@@ -49,20 +55,22 @@ def _with_subject(sentence: str, before: str) -> str:
 
 def _with_period(sentence: str, before: str) -> str:
     def named(found: re.Match[str]) -> str:
-        for span, period in reversed(find_periods(before)):
+        earlier = f"{before} {sentence[: found.start()]}"
+        for span, period in reversed(find_periods(earlier)):
             if found[1] == "year" and period.year:
                 return f"in {period.year}"
             if period.months[1] - period.months[0] + 1 == _LENGTHS[found[1]]:
-                return f"in {before[slice(*span)]}"
+                return f"in {earlier[slice(*span)]}"
         return found[0]
 
     return _SAME_PERIOD.sub(named, sentence).replace(" of in ", " of ")
 
 
 def _with_heading(sentence: str, headings: list[str]) -> str:
-    if re.search(r"\d", sentence) and not find_periods(sentence):
+    if re.search(r"\d", sentence) and not (find_periods(sentence) or is_conclusion(sentence)):
         for heading in headings:
-            if len(periods := find_periods(heading)) == 1 and not editions(heading):
+            # A month in a heading is as often the date of a report as of what it reports.
+            if len(periods := find_periods(heading)) == 1 and not re.search(MONTH, heading):
                 sentence = f"{sentence.rstrip('.')} in {heading[slice(*periods[0][0])]}."
                 break
     for heading in headings[:1]:

@@ -6,12 +6,12 @@ from claimground.documents.periods import MONTH, YEAR, month_number
 
 _SOURCE = (
     r"(?:sources?|reports?|documents?|passages?|excerpts?|contexts?|articles?|texts?|editions?"
-    r"|outlooks?|materials?|corpus|papers?|filings?)"
+    r"|outlooks?|materials?|corpus|papers?|filings?|review|survey|memo|transcripts?)"
 )
 _WHICH = r"(?:(?:given|provided|available|supplied|retrieved|above|cited|two|three|both) )*"
 _NUMBERED = r"(?: \d+(?:(?:,| and|, and| &) (?:passage )?\d+)*)?"
 _SOURCES = (
-    rf"(?:(?:the|this|these|either|both|any of the) )?{_WHICH}(?:(?:(?:{MONTH}) )?{YEAR} )?"
+    rf"(?:(?:the|this|these|either|both|any of the) )?{_WHICH}(?:(?:{MONTH} )?{YEAR} )?"
     rf"(?:{_SOURCE}|information){_NUMBERED}(?: (?:given|provided|above))?"
 )
 _SAY = (
@@ -38,13 +38,15 @@ _GAPS = [
         rf"(?: anywhere)? (?:in|by) {_SOURCES}",
         rf"^(?P<topic>.+?) (?:(?:is|are) (?:absent|missing) from|do(?:es)? not appear in"
         rf"|(?:is|are) {_COVER} in neither) {_SOURCES}",
+        r"^(?:the|this) (?:\w+ ){1,3}do(?:es)? not (?:mention|discuss) (?P<topic>.+)",
         rf"\bthere (?:is|are) no (?P<topic>.+?) in {_SOURCES}(?P<rest>.*)",
         r"\b(?:there is )?no (?:information|mention) (?:is \w+ )?(?:on|of|about) (?P<topic>.+)",
     )
 ]
 _TOPIC_LEAD = re.compile(
     r"^(?:(?:any|anything|an?|the|information|data|figures?|numbers?|details?|mention|discussion"
-    r"|estimates?|reference|on|about|of|for|to|regarding|whether|how much|how many) )+",
+    r"|estimates?|reference|effects?|impacts?|role"
+    r"|on|about|of|for|to|regarding|whether|how much|how many) )+",
     re.IGNORECASE,
 )
 _TOPIC_TAIL = re.compile(r" (?:counts?|data|figures|levels|numbers|statistics|volumes|at all)$")
@@ -61,8 +63,9 @@ _CAUSAL = re.compile(
 )
 _CONCLUSION = re.compile(
     r"\b(?:thus|therefore|thereby|hence|works? out|impl(?:y|ies|ying)|in other words)\b"
-    r"|^(?:Together|Combined|Taken together|So)\b"
-    r"|^(?:That|This) (?:is|was|makes|made|means|meant|amounts|equals|would|puts?|leaves|left)\b",
+    r"|^(?:Together|Altogether|Combined|Taken together|So)\b"
+    r"|^(?:That|This) (?:is|was|makes|made|means|meant|amounts|equals|would|puts?|leaves|left"
+    r"|takes|brings|represents|translates)\b",
     re.IGNORECASE,
 )
 _CHATTER = re.compile(
@@ -96,19 +99,20 @@ _OPENERS = re.compile(
 )
 _EDITION = re.compile(
     rf"(?P<month>{MONTH}) (?P<year>{YEAR})(?:'s)?"
-    rf"(?= (?:{_SOURCE}|view|forecast|issue|release|update|[A-Z]{{3,}} [a-z]+(?:s|ed))\b"
+    rf"(?= (?:{_SOURCE}|view|forecast|issue|release|update"
+    r"|[A-Z]{3,}(?: (?:[a-z]+(?:s|ed)|put|saw|had|gave)|$|(?=[,.:'])))\b"
     r"|, (?:how did )?(?:the )?[A-Z]\w+ (?:said|expect|forecast|projected|reported|saw"
     r"|put|assumed))"
 )
 _CREDIT = re.compile(
-    rf"^(?:(?:[A-Z]\w+'s|The|That|This|Its) (?:(?:{MONTH}) {YEAR} \w+|{_SOURCE}|forecast|agency)"
+    rf"^(?:(?:[A-Z]\w+'s|The|That|This|Its) (?:{MONTH} {YEAR} \w+|{_SOURCE}|forecast|agency)"
     r"|(?:(?:Back in|In) [^,]{4,20}, )?(?:The )?[A-Z]{3,5}) (?:also |now |then )?"
     r"(?:(?:expect|assume|project|forecast|estimate|show|report|note|say)(?:e?[sd])?"
     r"|said)(?: that)? "
     r"(?!an? )"
 )
 _AUTHOR = re.compile(
-    r"\b[A-Z]{3,5}(?:'s(?= [^,]{0,30}\b(?:forecast|outlook|estimate|view|projection))"
+    r"\b(?:[Tt]he )?[A-Z]{3,5}(?:'s(?= [^,]{0,30}\b(?:forecast|outlook|estimate|view|projection))"
     r"|(?= (?:also |now |ha[sd] |then )?(?:expect|forecast|project|estimat|sa[iy]|put|list|see|saw"
     r"|assum|attribut|trim|revis|\w+ its [^,]{0,30}\b(?:forecast|outlook|estimate|call))))"
 )

@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from claimground.documents.sentences import sentences
 from claimground.documents.statements import cues
-from claimground.documents.statements.carrying import stand_alone
+from claimground.documents.statements.carrying import last_period, stand_alone
 from claimground.documents.statements.statement import Statement
-from claimground.text.layout import Block, Layout, Role
+from claimground.text.layout import MAX_SENTENCE, Block, Layout, Role
 from claimground.text.markup import reduce_markup
 from claimground.text.plain import Span
 
 # Only where each side is a clause with a subject of its own.
 _CLAUSE_JOINT = re.compile(r";\s(?!and |or )|, (?:while|whereas) (?!\w+ing\b)(?=the |[A-Z])")
+# What is carried into many statements is kept short, so that the time stays linear.
+_LONGEST_TOPIC = 200  # characters of a heading, a label or the question
+_MOST_HEADINGS = 6
 _SHORTEST_CLAUSE = 4  # words
 # A dollar sign that opens no formula, and so must outlive the markup.
 _PRICE = re.compile(r"\\?\$(?=\d[\d,.]*+(?! ?[\\^_$]))")
@@ -25,36 +28,37 @@ _MARK = re.compile(
 
 
 def split_draft(draft: str, question: str = "") -> list[Statement]:
-    """`question` is what the draft answers. Only a model has a use for it."""
+    """`question` is what the draft answers."""
     masked = _PRICE.sub(lambda found: "\u200b¤"[-len(found[0]) :], draft)
     plain = reduce_markup(_MARK.sub(lambda found: " " * len(found[0]), masked))
     text = plain.text.replace("¤", "$")
     statements: list[Statement] = []
-    before = ""
+    before = period = ""
+    topic = question if len(question) <= _LONGEST_TOPIC else ""  # or it holds a whole text
     for block, end in _paragraphs(text):
-        headings = list(_headings(text, block))
+        headings = list(islice(_headings(text, block), _MOST_HEADINGS))
         for span in _assertions(text, block, end):
             written = " ".join(text[slice(*span)].split())
             if block.role is Role.CELL:
-                labels = [text[label.start : label.end] for label in reversed(block.labels)]
+                labels = [_topic(text, label) for label in reversed(block.labels)]
                 written = f"{', '.join(labels)}: {written}"
             gap = cues.gap_topic(written)
             bare = written if gap else cues.without_framing(written)
             if not gap and (cues.is_chatter(written) or not _says_something(bare)):
                 continue
-            worded = bare if gap else stand_alone(bare, before, headings)
+            worded = bare if gap else stand_alone(bare, before, period, headings)
             statements.append(
                 Statement(
                     _whole(draft, plain.span(*span)),
                     worded,
-                    setting=". ".join(filter(None, [*headings[::-1], before])),
+                    setting=". ".join(filter(None, [topic, *headings[::-1], period, before])),
                     is_causal=not gap and cues.is_causal(written),
                     gap=gap,
-                    edition=_edition([worded, *headings]),
+                    edition=_edition([written, worded, *headings]),
                     is_conclusion=cues.is_conclusion(written),
                 )
             )
-            before = worded
+            before, period = worded, last_period(worded) or period
     return statements
 
 
@@ -83,13 +87,18 @@ def _headings(text: str, block: Block) -> Iterator[str]:
     while block.parent:
         block = block.parent
         if block.role is not Role.PROSE or text.endswith(":", 0, block.end):
-            yield text[block.start : block.end].rstrip(":")
+            yield _topic(text, block).rstrip(":")
+
+
+def _topic(text: str, block: Block) -> str:
+    return text[max(block.start, block.end - _LONGEST_TOPIC) : block.end]
 
 
 def _assertions(text: str, block: Block, end: int) -> Iterator[Span]:
     if block.role is Role.CELL:
         if block.labels and block.end > block.start and block is not _row_name(block):
-            yield block.start, end
+            is_short = end - block.start <= MAX_SENTENCE
+            yield from [(block.start, end)] if is_short else sentences(text, block.start, end)
     elif block.role is not Role.LABEL and not _is_heading(text, block):
         for start, stop in sentences(text, block.start, end):
             if text[stop - 1] != ":" or cues.has_figure(text[start:stop]):
@@ -98,7 +107,8 @@ def _assertions(text: str, block: Block, end: int) -> Iterator[Span]:
 
 def _is_heading(text: str, block: Block) -> bool:
     """A draft that is one short line is a claim that lacks its full stop."""
-    return block.role is Role.HEADING and text.strip() != text[block.start : block.end]
+    is_alone = not block.previous and text.strip() == text[block.start : block.end]
+    return block.role is Role.HEADING and not is_alone
 
 
 def _row_name(cell: Block) -> Block | None:

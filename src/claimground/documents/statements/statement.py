@@ -11,7 +11,7 @@ class Statement:
     text: str
     """The claim in plain text, worded so that it stands alone."""
     setting: str = ""
-    """The headings above it and the sentence before it, which hold what it leaves unsaid."""
+    """What it may leave unsaid: the question, its headings, the last period and statement."""
     is_causal: bool = False
     gap: str | None = None
     """The topic, if the claim is that the sources say nothing on it."""
