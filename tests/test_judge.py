@@ -290,6 +290,15 @@ def test_a_waived_flag_is_left_alone(repair):
     assert (report.repaired, report.changes) == (draft, ())
 
 
+@pytest.mark.parametrize("repair", ["mend", "delete"])
+def test_a_draft_in_json_stays_json(repair):
+    draft = json.dumps({"Bridges in 2024": 77, "Note": "The mayor resigned."})
+    report = Verifier().fix(draft, contexts=["The ferry runs daily."], repair=repair)
+    note = "The mayor resigned. [not found in the sources]" if repair == "mend" else ""
+    assert json.loads(report.repaired) == {"Bridges in 2024": 77, "Note": note}
+    assert report.remaining[0].stated == "77"
+
+
 def test_what_cannot_be_patched_is_kept_and_marked_once():
     contexts = ["Exports rose sharply in 2024. Imports of grain were steady."]
     draft = "Exports fell in 2024. The mayor resigned.\r\nThe sources say nothing on grain imports."

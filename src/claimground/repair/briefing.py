@@ -1,7 +1,9 @@
 """Repair statements with no model: patch the certain figures, and mark what else is flagged."""
 
+import json
 import re
 import textwrap
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import PurePath
@@ -12,6 +14,7 @@ from claimground.text.plain import Edit, Plain
 
 # What would end the mark, or break a table or a JSON string around it.
 _UNSAFE = str.maketrans({"[": "(", "]": ")", "|": "/", '"': "'", "\\": "/", "<": "‹"})
+_JSON_STRING = re.compile(r'"((?:[^"\\]|\\.)*+)"')
 _BULLET = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)])?[ \t]*")
 
 
@@ -40,7 +43,7 @@ def repair_briefing(
     again = check(patched.text)
     changes = removals(patched.text, again) if delete else []
     changes += _marks(patched.text, again, cite, delete)
-    changes.sort(key=lambda each: each.span)
+    changes = sorted(_keeping_json(patched.text, changes), key=lambda each: each.span)
     edits = [(*each.span, each.after) for each in changes]
     trail = [_in_original(patched, each) for each in changes]
     removed = [range(*each.span) for each in trail if each.action == "removed"]
@@ -87,6 +90,21 @@ def removals(text: str, report: Report) -> list[Change]:
                 start, end = line, closer.end()
             changes.append(Change((start, end), text[start:end], "", "removed", claim.reason))
     return changes
+
+
+def _keeping_json(text: str, changes: list[Change]) -> list[Change]:
+    """In a draft that is JSON, only the inside of a string can take a mark or lose words."""
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return changes
+    edges = [edge for found in _JSON_STRING.finditer(text) for edge in found.span(1)]
+
+    def is_in_a_string(change: Change) -> bool:
+        at = bisect_left(edges, change.span[1])
+        return at % 2 == 1 and edges[at - 1] <= change.span[0]
+
+    return list(filter(is_in_a_string, changes))
 
 
 def _marks(text: str, report: Report, cite: bool, delete: bool) -> Iterator[Change]:

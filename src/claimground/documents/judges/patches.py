@@ -51,7 +51,8 @@ def swap_for(
         ratio != 1 and decimals > written and round(value, decimals - 1) == round(value, decimals)
     ):
         decimals -= 1
-    grouping = "," if "," in old or "," in rival.written else ""
+    # A bare number may be a value in JSON or CSV, which a comma would break.
+    grouping = "," if "," in old or (ours.measure.what and "," in rival.written) else ""
     return old, f"{value:{grouping}.{decimals}f}"
 
 

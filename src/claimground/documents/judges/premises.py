@@ -1,5 +1,6 @@
 """The few sentences that the entailment model is shown."""
 
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -12,6 +13,7 @@ from claimground.documents.judges.sightings import Standing
 from claimground.documents.judges.terms import terms
 from claimground.documents.statements.cues import as_its_author, leans_back
 
+_BOUND = re.compile(r"\b(?:(?:more|less) than|at least) $")
 _MOST_WORDS = 110
 _MOST_EXCERPTS = 5
 
@@ -79,12 +81,14 @@ def hypothesis(dossier: Dossier, picked: list[Excerpt]) -> str:
             each.written(other)
             for each in picked
             for other in each.figures
-            if not each.row and not figure.bound and figure.restates(other)
+            if not each.row and not (figure.bound and other.bound) and figure.restates(other)
             if figure.measure.what == other.measure.what
             if all(ours.number != other.number for ours in dossier.figures)
         ]
         if written:
-            claim = claim[: figure.span[0]] + written[0] + claim[figure.span[1] :]
+            before, is_plain = _BOUND.subn("", claim[: figure.span[0]])
+            if is_plain or not figure.bound:
+                claim = before + written[0] + claim[figure.span[1] :]
     return as_its_author(claim) if picked[0].passage.date else claim
 
 
