@@ -90,3 +90,9 @@ def test_a_salt_drawn_without_its_counter_ion_is_no_error():
 @pytest.mark.parametrize("word", ["acid chloride", "isoform", "collagenases", "retinoid"])
 def test_a_class_or_an_ordinary_word_names_no_compound(word):
     assert claimground.lookup(word, kind="formula") == []
+
+
+@pytest.mark.parametrize("formula", ["CaSO4·½H2O", "CaSO4·0.5H2O"])
+def test_a_hemihydrate_weighs_what_is_written(formula):
+    assert verdict_at(f"The molar mass of {formula} is «145.15 g/mol».") == "supported"
+    assert_fixed(f"The molar mass of {formula} is «154.15» g/mol.", "145.14")

@@ -126,6 +126,10 @@ class Assertion(Inquiry):
     """In lower case, the headers, headings and questions that it was bound through."""
     facet: str | None
     """What the kind's `cues` map the property's words to. None if no words name the property."""
+    asked: str = ""
+    """In lower case, the question if it is short."""
+    earlier: str = ""
+    """In lower case, the sentence before, if its paragraph has one."""
     unit: Unit | None = None
     worked: bool = False
     """Whether it is the result of arithmetic that the text shows."""
@@ -143,6 +147,11 @@ class Assertion(Inquiry):
     @property
     def context(self) -> str:
         return f"{self.sentence} | {self.surroundings}"
+
+    @property
+    def setting(self) -> str:
+        """All that is near enough to say which form of the subject is meant."""
+        return f"{self.asked} | {self.earlier} | {self.context}"
 
     @property
     def own_words(self) -> tuple[str, str]:

@@ -11,6 +11,7 @@ from claimground.facts.binding.passage import Passage, Sentence
 from claimground.facts.binding.question import Question
 from claimground.facts.catalogue import Catalogue
 from claimground.facts.comparing.verdicts import check_comparisons
+from claimground.facts.doubts import in_their_setting
 from claimground.facts.judge import Judge
 from claimground.facts.judged import Judged
 from claimground.facts.scouting import wake_kinds, worth_reading
@@ -28,7 +29,7 @@ def check_facts(text: str, question: str, catalogue: Catalogue, references: Clim
     answer.awake = asked.passage.awake = wake_kinds(answer, asked.passage)
     answer.option = asked.option
     binder, judge = Binder(answer, asked), Judge(answer, asked, references)
-    judged = _bind_and_judge(worth_reading(answer), binder, judge)
+    judged = in_their_setting(_bind_and_judge(worth_reading(answer), binder, judge), asked)
     comparisons: list[Claim] = []
     if answer.awake or answer.compares or asked.passage.compares:
         comparisons += check_comparisons(answer, asked, binder.bound.resolve, judge.inquire)

@@ -1,33 +1,24 @@
 """Have each kind judge its bindings, and weigh each verdict against how sure the binding is."""
 
-import math
-import re
-
 from claimground.claims import Tier
 from claimground.errors import Unavailable
 from claimground.facts.assertion import Assertion, Grip, Inquiry, Subject, Symbol, Value
-from claimground.facts.binding import words
 from claimground.facts.binding.binding import Binding
 from claimground.facts.binding.clause import Stop
 from claimground.facts.binding.passage import Passage
 from claimground.facts.binding.question import Question
 from claimground.facts.binding.stance import Stance
 from claimground.facts.binding.topics import Topics
+from claimground.facts.doubts import doubt_on_flag, doubt_on_patch
 from claimground.facts.finding import Finding, unavailable
 from claimground.facts.judged import Judged
 from claimground.facts.reconciling import reconcile, with_repetitions
 from claimground.facts.sources.ladder import Climb
-from claimground.facts.subjects.phases import PROTOTYPES
 from claimground.facts.subjects.substances import is_element, names_phase, rests_on_hearsay
 from claimground.text.layout import Role
 from claimground.text.numbers import Quantity
 
 _MOST_RIVALS = 8
-_ONE_COMMA = re.compile(r"[-–]?\d{1,3},\d{3}")
-_UNKNOWN = re.compile(
-    r"\b(?:of|for|[Cc]ompound|[Gg]as|[Ss]ubstance|[Ss]ample|[Ee]lement) [AXZ]\b"
-    r"|(?<![\w/-])[AX](?: (?:is|has|and|weighs|boils|melts)\b|, [BY]\b| ?\+ \d?B\b)"
-)
 _NOBODY = Subject("compound", "", "", known=False)
 
 
@@ -99,6 +90,8 @@ class Judge:
             sentence=binding.sentence.lowered,
             sentence_start=binding.sentence.start,
             surroundings=" | ".join(source.lowered for source in binding.sources),
+            asked=self.question.passage.lowered if self.question.is_short else "",
+            earlier=binding.sentence.previous.lowered if binding.sentence.previous else "",
             facet=binding.facet,
             unit=binding.unit,
             worked=binding.clause.worked,
@@ -110,8 +103,12 @@ class Judge:
             finding = unavailable(str(failure))
         if finding and finding.is_wrong and rests_on_hearsay(finding.evidence):
             finding = finding.doubting("its one source is too often wrong to write from")
-        if finding and finding.is_wrong and binding.is_contested:
-            finding = finding.doubting("it may be of something else that was just named")
+        if (
+            finding
+            and finding.is_wrong
+            and (doubt := doubt_on_patch(Judged(binding, subject, finding)))
+        ):
+            finding = finding.doubting(doubt)
         if finding and finding.tier is Tier.USER:
             finding = finding._replace(
                 reason=f"{finding.reason}, by your own table, which overrules the others"
@@ -140,12 +137,8 @@ class Judge:
         if binding.stance is Stance.BORROWED:
             return None
         if entry and entry.is_wrong:
-            if self._may_be_an_unknown(entry.subject):
-                return entry.doubted("the letter may stand for an unknown, not for the element")
-            if _may_have_decimal_comma(entry, self.answer.text):
-                return entry.doubted("it is right if its comma is a decimal comma")
-            if _may_name_a_structure(binding):
-                return entry.doubted("the mineral's name may stand for its type of structure")
+            if doubt := doubt_on_flag(entry, self.question):
+                return entry.doubted(doubt)
             if match and match.subject and not self._is_the_answer(binding):
                 return entry.doubted(
                     f"this is the value for {match.subject.name}, which may be meant"
@@ -161,12 +154,6 @@ class Judge:
         return entry and entry._replace(subject=None).doubted(
             "it is not clear what this is a value of", cited=False
         )
-
-    def _may_be_an_unknown(self, subject: Subject | None) -> bool:
-        """Where there is a compound A, B is no boron."""
-        is_letter = subject is not None and len(subject.name) == 1
-        texts = self.answer.text, self.question.passage.text
-        return is_letter and any(map(_UNKNOWN.search, texts))
 
     def _matching_rival(self, binding: Binding) -> Judged | None:
         """A nearby subject whose reference has this very value, which is seldom chance."""
@@ -231,23 +218,6 @@ class Judge:
 
 def _is_written_out(subject: Subject | None) -> bool:
     return subject is not None and subject.type in ("formula", "smiles")
-
-
-def _may_have_decimal_comma(entry: Judged, text: str) -> bool:
-    value, right = entry.binding.value, entry.finding.right
-    if isinstance(value, Symbol) or not (value.digits and isinstance(right, float)):
-        return False
-    is_open = _ONE_COMMA.fullmatch(text, *value.digits)
-    return bool(is_open) and math.isclose(value.value / 1000, right, rel_tol=0.02)
-
-
-def _may_name_a_structure(binding: Binding) -> bool:
-    """As in the note "PbTe. Rock salt, melting at 924 °C"."""
-    sentence, subject = binding.sentence, binding.subject
-    if not (subject and subject.key in PROTOTYPES and sentence.previous):
-        return False
-    is_note = sentence.tokens[0].subject == subject and words.VERBS.isdisjoint(sentence.words)
-    return is_note and any(token.subject for token in sentence.previous.tokens)
 
 
 def _could_match_by_chance(quantity: Quantity, text: str) -> bool:

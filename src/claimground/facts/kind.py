@@ -64,6 +64,10 @@ class Kind:
     """Whether the value depends on the phase, so that "liquid" or "α-" is part of the subject."""
     intrinsic: bool = False
     """Whether it is said of whole substances only, and seldom of a sample, a part or an unknown."""
+    shared_by_forms: bool = False
+    """Whether a substance's mixtures and derivatives have it too, and go by the same name."""
+    varies_widely: bool = False
+    """Whether everyday conditions, such as altitude or dilution, change it a great deal."""
     additive: bool = False
     """Whether a value is rightly found by adding up parts. Other results are an exercise's."""
     variables: frozenset[str] | None = frozenset()

@@ -170,11 +170,16 @@ class _Walk:
             return Stop.SUBJECT
         return opener
 
+    def _fits(self, token: Token) -> bool:
+        return token.fits(self.kind) and not token.symbols
+
     def _equation(self, equals: int) -> int:
         tokens, clause = self.tokens, self.clause
         if working := working_before(tokens, equals):
             clause.worked |= working.has_numbers
             clause.doubtful |= working.has_numbers and not (working.is_sum and self.kind.additive)
+            terms = tokens[working.start : equals]
+            clause.doubtful |= not working.has_numbers and sum(map(self._fits, terms)) > 1
             return working.start
         last = tokens.at(equals - 1)
         is_short = bool(last.symbols) and not last.fits(self.kind) and last.end - last.start < 4

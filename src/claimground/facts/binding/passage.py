@@ -98,6 +98,7 @@ class Passage:
         """The kinds that this text or its counterpart names, with the units to expect of each."""
         self.option: Callable[[str], Subject | None] = lambda letter: None
         """What a lettered option of the question stands for."""
+        self._said: dict[re.Pattern[str], bool] = {}
         self._sentences: dict[Block, list[Sentence]] = {}
 
     @cached_property
@@ -111,6 +112,12 @@ class Passage:
     @cached_property
     def compares(self) -> bool:
         return any(phrase.compares for *_, phrase in self.phrases)
+
+    def says(self, pattern: re.Pattern[str]) -> bool:
+        """Searched once, however many values ask."""
+        if pattern not in self._said:
+            self._said[pattern] = bool(pattern.search(self.text))
+        return self._said[pattern]
 
     def phrases_in(self, start: int, end: int) -> list[tuple[int, int, Phrase]]:
         first = bisect_left(self.phrases, start, key=itemgetter(0))

@@ -5,6 +5,7 @@ from claimground.facts.binding.clause import Clause, Stop, walk_left
 from claimground.facts.binding.tokens import Tokens
 from claimground.facts.kind import Kind
 from claimground.facts.subjects import phases
+from claimground.text.units import unit_of
 
 _BEFORE_NAME = (
     (words.LINKS - words.VERBS - {",", ":"})
@@ -20,6 +21,7 @@ _BEFORE_CLAUSE = words.CLAUSE_OPENERS | {",", ":", "its"}
 _GOVERNING = words.PREPOSITIONS | {"under", "over", "above", "below", "near", "between"}
 _EQUATING = frozenset("is represents corresponds denotes encodes describes".split())
 _DERIVATION_REACH = 8
+_PERCENT = unit_of("%")
 
 
 def read_clause(tokens: Tokens, index: int, kind: Kind) -> Clause:
@@ -30,6 +32,7 @@ def read_clause(tokens: Tokens, index: int, kind: Kind) -> Clause:
     _read_phrase_after(tokens, index, kind, clause)
     clause.doubtful |= _is_shorthand(tokens, clause.subject)
     clause.doubtful |= _is_of_a_form(tokens, index)
+    clause.doubtful |= (kind.intrinsic or kind.additive) and _is_changed(tokens, index, clause)
     clause.doubtful |= kind.intrinsic and "each" in clause.links
     clause.doubtful |= _is_derived(tokens, clause) or tokens.word(index + 1) in words.THRESHOLDS
     return clause
@@ -99,6 +102,19 @@ def _is_counted(tokens: Tokens, clause: Clause) -> bool:
     is_multiple = count is not None and not count.unit and count.step == 1 and 1 < count.value < 99
     is_term = tokens.word(clause.subject - 1 - is_multiple) in ("+", "plus")
     return "(" not in clause.links and not clause.is_apposed and (is_term or is_multiple)
+
+
+def _is_changed(tokens: Tokens, index: int, clause: Clause) -> bool:
+    """As in "Once heated, it ...", "With 4% carbon, iron ..." or "X then boils at"."""
+    opener = tokens.word(tokens.word(0) == "but")
+    lead = tokens[:index]
+    is_fronted = any(token.word == "," for token in lead) and (
+        opener in ("after", "once", "when") or (opener in words.TREATMENTS)
+    )
+    has_share = any(token.quantity and token.quantity.unit == _PERCENT for token in lead)
+    is_solvent = clause.subject > 0 and tokens.word(clause.subject - 1) == "from"
+    is_then = tokens.word(clause.cue - 1) in ("then", "there") if clause.cue > 0 else False
+    return is_fronted or is_then or is_solvent or (has_share and not clause.is_apposed)
 
 
 def _is_of_a_form(tokens: Tokens, index: int) -> bool:

@@ -42,7 +42,8 @@ _BORROWED = re.compile(
     r"|quoted?|claim\w*"
     r"|mentioned|got|calculated|reported|entered|used|had)|took|wrote|would (?:have|give)"
     r"|until \d{4}|1[5-9]\d0s"
-    r"|historically|originally"
+    r"|historically|originally|seemed|(?<!is )(?<!as )(?<!that )(?:said|thought)|in the old"
+    r"|(?:his|her|their) (?:result|value|figure|estimate|data)"
     r"|'s 1[5-9]\d\d)\b"
 )
 # These reach only as far as the next comma.
@@ -69,7 +70,8 @@ _REJECTED = re.compile(
     r"|too (?:high|low|large|small|long|short|big))"
     r"|(?:isn't|is not|can't be|cannot be|wasn't|doesn't (?:look|seem)|'s not) (?:quite )?"
     r"(?:right|correct|valid|true))\b"
-    r"|\W{0,6}(?:no[,.!]|wait\b|sorry\b|oops\b|i mean\b|scratch that|✗|❌|wrong\b|incorrect\b)"
+    r"|\W{0,6}(?:no[,.!]|wait\b|sorry\b|oops\b|i mean\b|scratch that|✗|❌"
+    r"|wrong\b|incorrect\b|false\b)"
 )
 _DISOWNED = re.compile(r"(?:that|this)(?:'s| is| was) [a-z ]{0,30}too (?:high|low|large|small)\b")
 RETRACTION = re.compile(

@@ -92,7 +92,7 @@ class Topics:
                     return -1
                 if not token.subject.known and tokens.at(following).fits(self.kind):
                     return following
-                return -1 if tokens.word(following) in words.SHIFTS else position
+                return -1 if _is_adjective(tokens, following) else position
             if token.word in words.PRONOUNS and (token.word, tokens.word(following)) != (
                 "this",
                 "is",
@@ -246,6 +246,14 @@ def _has_only_letters(source: Sentence) -> bool:
     is_header = role is Role.LABEL and tokens.at(0).facets is not None
     is_option = role in (Role.PROSE, Role.HEADING) and len(tokens) == 1
     return (is_header or is_option) and all(each.is_letter for each in tokens if each.subject)
+
+
+def _is_adjective(tokens: Tokens, following: int) -> bool:
+    """Whether the name before this only describes it, as in "Barite muds have ..."."""
+    noun, verb = tokens.word(following), tokens.at(following + 1)
+    is_plain = noun in words.LINKS or noun in words.FOLLOWERS or noun in words.STAND_INS
+    is_noun = noun.isalpha() and not (is_plain or noun.endswith("ly") or noun in words.ASPECTS)
+    return noun in words.SHIFTS or (is_noun and verb.word in words.VERBS - words.COPULAS)
 
 
 def _may_open(token: Token, following: str) -> bool:

@@ -92,6 +92,11 @@ CHANGES = _words(
     becomes decomposes oxidizes oxidises oxidized oxidised reduced produces yields doped alloyed
     mixed replaced replacing substituting unlike like than compared versus vs"""
 )
+# "Dissolved in water, it ..." is no longer the plain substance, as "Found in tea, it ..." is.
+TREATMENTS = _words(
+    """heated cooled compressed dissolved mixed loaded surrounded bound doped alloyed diluted
+    blended combined confined strained sintered hydrated dried treated"""
+)
 # "Adopts a layered structure" brings in no second substance.
 ASPECTS = _words(
     """structure system lattice form phase shape geometry arrangement symmetry cell type class

@@ -20,6 +20,7 @@ _OTHERS = (
 _EV = unit_of("eV")
 _ELECTRONIC = re.compile(r"e[Vv]\b|lectron.?volt|[Bb]and.?[Gg]ap|带隙")
 _HIGHER_GAP = re.compile(r"(?<!in)direct(?! band.?gap (?:semi|material))[^.;]*$|γ|gamma")
+_POINT = re.compile(r"point|\bat γ")
 
 
 class BandGap(Measured):
@@ -72,7 +73,7 @@ class BandGap(Measured):
         ):
             reason = "only a PBE gap is at hand, and measured gaps are often this far from it"
             return ambiguous(reason, finding.evidence)
-        is_indirect = "indirect" in assertion.text.lower() or "point" in assertion.sentence
+        is_indirect = "indirect" in assertion.text.lower() or _POINT.search(assertion.sentence)
         if is_indirect and stated > reference and _HIGHER_GAP.search(assertion.lead(60)):
             return ambiguous("it may be a direct gap above the fundamental one", finding.evidence)
         return finding

@@ -8,13 +8,14 @@ from claimground.facts.kinds.measured import Measured
 from claimground.text.units import Unit, unit_of
 
 _OTHERS = """energy power charge current electron number bulk tap optical surface vapour vapor flux
-carrier""".split()
+carrier buoyant apparent relative green packing""".split()
 
 
 class Density(Measured):
     name = "density"
     unit = "kg/m^3"
     shown_in = "g/cm^3"
+    shared_by_forms = varies_widely = True
     comparatives = {"denser": 1, "densest": 1, "more dense": 1, "less dense": -1, "least dense": -1}
     cues = dict.fromkeys(["density", "densities", "mass density"], "")
     cues["specific gravity"] = "relative"

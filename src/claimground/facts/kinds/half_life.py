@@ -32,8 +32,9 @@ partial metabolic clearance apparent""".split()
 _NOT_NUCLEAR = re.compile(
     rf"\b(?:(?:{'|'.join(_ELSEWHERE)})\W+(?:\w+\W+){{0,2}}(?:half|t\W*[1½]\S*)"
     r"|excret\w+|retention|residence|ioni[sz]ed|stripped|bare nucle\w+"
-    r"|in (?:the )?(?:human |adult )?"
-    r"(?:body|blood|thyroid|bones?|liver|lungs?|humans|adults|tissues?|patients?|soils?))\b"
+    r"|(?:in|leaves?) (?:the |this |that |an? )?(?:\w+ ){0,2}?"
+    r"(?:body|blood|thyroid|bones?|liver|lungs?|humans|adults?|tissues?|patients?|soils?|fish))\b"
+    r"|\((?:biological|effective)\)"
 )
 _NUCLEAR = re.compile(r"(?:physical|radioactive|radiological) half")
 _ONE_BRANCH = re.compile(
@@ -78,7 +79,8 @@ class HalfLife(Kind):
                 yield Symbol(*found.span(), found[0])
 
     def judge(self, assertion: Assertion) -> Finding | None:
-        if _NOT_NUCLEAR.search(assertion.own_context) and not _NUCLEAR.search(assertion.sentence):
+        is_nuclear = _NUCLEAR.search(assertion.sentence)
+        if _NOT_NUCLEAR.search(assertion.own_context) and not is_nuclear:
             return None
         is_number = isinstance(assertion.value, Quantity)
         if assertion.subject.type != "nuclide":
@@ -89,6 +91,8 @@ class HalfLife(Kind):
         if not nuclide:
             return not_found(assertion.subject.name, "half-life")
         finding = _judge_number(assertion, nuclide) if is_number else _judge_stable(nuclide)
+        if finding.is_wrong and _NOT_NUCLEAR.search(assertion.asked) and not is_nuclear:
+            return ambiguous("it may be a biological or an effective half-life", finding.evidence)
         return finding._replace(tier=finding.tier and tier)
 
     def extents(self, inquiry: Inquiry) -> Mapping[str, Extent]:

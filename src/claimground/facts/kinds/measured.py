@@ -26,9 +26,16 @@ _ALTERED = re.compile(
     r"\b(?:(?:mono|bi|few.|single.)layers?|nano\w+|quantum (?:dots?|wells?)"
     r"|thin.films?(?! (?:solar|photov|pv|trans))|\w*-?dop(?:ed|ing)"
     r"|strain(?:ed)?|alloy\w*|amorphous|[gm]pa|kbar|(?:high|under|reduced|elevated).pressure|impure"
-    r"|solutions?|mixtures?|azeotrope|eutectic|confinement|diameter|excited|triplet|[st]1 state)\b"
+    r"|dissolved|solutions?|mixtures?|azeotrope|eutectic|diameter|excited|triplet|[st]1 state)\b"
 )
 _TEMPERATURE = re.compile(r"[°℃]|(?i:deg|kelvin|celsius|fahrenheit|point|_[cfk]\b)|[\d (][CFK]\b")
+# These say so from further off too: from the question, or the sentence before.
+_OTHER_FORM = re.compile(
+    r"\b(?:aerogels?|foams?|fib(?:re|er)s?|glass|solder|steel|cast iron|composites?|coating|muds?"
+    r"|slurr\w+|dispersion in|emulsions?|suspensions?|paste|saline|brine|syrup|battery acid|tablets?"
+    r"|polymeri[sz]ed|derivati[sz]\w+|deuterated|planet|core|mantle|confinement|dots|nanocrystals?"
+    r"|rotovap|rotary evap\w+|\d+ ?(?:mbar|torr))\b"
+)
 
 
 class Measured(Kind):
@@ -103,7 +110,8 @@ class Measured(Kind):
         if finding.is_wrong:
             own = pool if finding.tier is Tier.USER else []
             covered = " ".join([assertion.subject.name, *map(frame_of, own)]).lower()
-            for sign in self._altered.findall(assertion.own_context):
+            signs = self._altered.findall(assertion.own_context)
+            for sign in signs + _OTHER_FORM.findall(assertion.setting):
                 if sign.replace(" ", "") not in covered.replace(" ", ""):
                     reason = f"the references are for the plain substance, not for {sign!r}"
                     return ambiguous(reason, finding.evidence)
@@ -184,6 +192,7 @@ class Transition(Measured):
     unit = "K"
     shown_in = "°C"
     phased = False
+    shared_by_forms = varies_widely = True
 
     def expects(self, mentioned: Mentioned) -> Callable[[Unit], bool] | None:
         """With no temperature in sight, "bp" counts base pairs and "mp" opens a database key."""

@@ -42,7 +42,12 @@ _NOT_OF_THE_FORMULA = re.compile(
     r"m/z|\[m ?[+-]|\b(?:polymer|dimer|per repeat|equivalent|apparent)\b"
 )
 _BARE_ATOMS = re.compile(r"(?:Cl|Br|[CNOSPFI()=]){2,}")
-_ISOTOPIC = re.compile(r"deuter|triti|\blabel|enriched|isotopolog|(?:\^|carbon-)1[34]")
+_ISOTOPIC = re.compile(r"deuter|triti|\blabel(?:l?ed|,)|enriched|isotopolog|(?:\^|carbon-)1[3458]")
+_DERIVED = re.compile(
+    r"\b(?:derivati[sz]\w+|protected|fmoc|boc|(?:alk|sil|acet)ylated|residues?|repeat|unit cell"
+    r"|dispersion)\b"
+)
+_HALF_A_PART = re.compile(r"[·.*] ?\d?(?:½|\.5|/2)")
 
 
 class _Basis(NamedTuple):
@@ -65,7 +70,7 @@ class _Basis(NamedTuple):
 class MolarMass(Kind):
     name = "molar_mass"
     about = frozenset(["compound", "formula", "smiles", "nuclide"])
-    numeric = additive = True
+    numeric = additive = shared_by_forms = True
     variables = frozenset(["m", "m_w", "m_m"])
     comparatives = dict.fromkeys(["heavier", "heaviest", "more massive"], 1)
     comparatives |= dict.fromkeys(["lighter", "lightest", "less massive"], -1)
@@ -115,6 +120,9 @@ class MolarMass(Kind):
             Stated(assertion.quantity, assertion.text, self.name),
             self.size_of(assertion.unit),
         )
+        written = assertion.stated("formula", Verdict.SUPPORTED) or assertion.subject.name
+        if _HALF_A_PART.search(written):
+            size *= 2  # a hemihydrate's counts are those of two units
         if assertion.subject.type == "nuclide":
             return _of_nuclide(assertion, stated, size)
         if not (bases := _bases(assertion)):
@@ -285,8 +293,10 @@ def _doubt_on_formula(assertion: Assertion, value: float, counts: Counts) -> str
     is_unit_slip = abs(assertion.quantity.value / mass_of(counts) - 1) < 0.01
     if value > max(_PROTEIN, _FAR * mass_of(counts)) and not is_unit_slip:
         return "it is the mass of a protein or a polymer, which may go by a name like this"
-    if _ISOTOPIC.search(assertion.own_context):
+    if _ISOTOPIC.search(assertion.setting):
         return "it may be the mass of a labelled form"
+    if _DERIVED.search(assertion.setting):
+        return "it may be the mass of a derivative, a residue or a larger unit"
     if assertion.facet is None and _NOT_OF_THE_FORMULA.search(assertion.sentence):
         return "it may be the mass of an ion or of some larger unit"
     if len(counts) > 1:
