@@ -69,7 +69,9 @@ def outcome_bars(axes: Axes, rows: Sequence[Row]) -> None:
         ink = "#333" if outcome == "no_commit" else "white"
         axes.bar_label(bars, texts, label_type="center", color=ink, fontsize=9)
         left = [start + width for start, width in zip(left, widths, strict=True)]
-    axes.set_yticks(places, [row["strategy"] for row in rows])
+    is_even = len({row["answers"] for row in rows}) == 1
+    labels = [row["strategy"] + f" (n = {row['answers']:,})" * (not is_even) for row in rows]
+    axes.set_yticks(places, labels)
     axes.set(xlim=(0, 1), ylim=(len(rows) - 0.5, -0.5), xticks=[])
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
@@ -94,8 +96,10 @@ def error_map(axes: Axes, rows: Sequence[Row]) -> None:
 
 def rarity_lines(axes: Axes, rows: Sequence[Row]) -> None:
     strata = sorted({row["stratum"] for row in rows})
-    for strategy, own in grouped(rows, lambda row: row["strategy"]).items():
-        places = [strata.index(row["stratum"]) for row in own]
+    lines = grouped(rows, lambda row: row["strategy"])
+    for turn, (strategy, own) in enumerate(lines.items()):
+        aside = 0.2 * (turn / len(lines) - 0.5)  # so that equal lines do not hide each other
+        places = [strata.index(row["stratum"]) + aside for row in own]
         axes.plot(places, [row["itt_error"].value for row in own], "o-", label=strategy)
     axes.set_xticks(range(len(strata)), strata)
     _percentages(axes, "intention-to-treat error")

@@ -24,6 +24,7 @@ from claimground.study.tables import detection, mechanism, outcomes, reading
 from claimground.study.tables.table import Interval, Row, Share, flat
 
 _FORMAT = 1
+_DECIMALS = {"tokens_in": 0, "tokens_out": 0, "seconds": 1, "calls": 2, "retrievals": 2}
 
 
 def write_report(folder: Path) -> Path:
@@ -171,9 +172,7 @@ def _shown(value: Any, column: str = "") -> str:
         case float() if column.partition("_")[0] == "p":
             return f"{value:.2g}"
         case float():
-            return (
-                f"{value:.3f}" if value < 1 else f"{value:,.2f}" if value < 100 else f"{value:,.0f}"
-            )
+            return f"{value:,.{_DECIMALS.get(column, 3)}f}"
         case int():
             return f"{value:,}"
     return str(value).replace("_", " ") if column == "kind" else str(value)
