@@ -60,14 +60,14 @@ def open_session(model: str | bytes) -> Any:
             with redirect_stdout(sys.stderr):  # it prints what it cannot find
                 runtime.preload_dlls()  # CUDA's libraries, if pip installed them
             return runtime.InferenceSession(
-                model, session_options(), [gpus[0], _CPU], enable_fallback=False
+                model, _session_options(), [gpus[0], _CPU], enable_fallback=False
             )
         except Exception:  # it has no base class for its errors
             print("claimground: the GPU did not start, so the CPU is used", file=sys.stderr)
-    return runtime.InferenceSession(model, session_options(), [_CPU])
+    return runtime.InferenceSession(model, _session_options(), [_CPU])
 
 
-def session_options() -> Any:
+def _session_options() -> Any:
     """ONNX Runtime's options: quiet, on `CLAIMGROUND_THREADS` threads or else every core."""
     runtime = require("onnxruntime")
     runtime.disable_telemetry_events()

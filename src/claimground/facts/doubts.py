@@ -18,8 +18,8 @@ _UNKNOWN = re.compile(
 )
 _ON_PURPOSE = re.compile(
     r"\b(?:and a lie|distractors?|shuffled|scrambled|mismatched|wrong answers|common mistakes?"
-    r"|spot.the|(?:has|contains) one (?:error|mistake)"
-    r"|usual slip|(?:deliberate|intentional|planted)(?:ly)? (?:\w+ )?(?:error|mistake|wrong|false))",
+    r"|spot.the|(?:has|contains) one (?:error|mistake)|usual slip"
+    r"|(?:deliberate|intentional|planted)(?:ly)? (?:\w+ )?(?:error|mistake|wrong|false))",
     re.IGNORECASE,
 )
 _ONE_COMMA = re.compile(r"[-–]?\d{1,3},\d{3}")

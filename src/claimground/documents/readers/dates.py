@@ -3,11 +3,8 @@
 import re
 from collections.abc import Iterable
 
-MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
-MONTH = (
-    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
-    r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)"
-)
+from claimground.documents.periods import MONTH, month_number
+
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _DAY = r"(?P<day>0?[1-9]|[12]\d|3[01])"
 _FORMS = [
@@ -29,7 +26,7 @@ def _find(text: str) -> tuple[str, str] | None:
     for form in _FORMS:
         if found := form.search(text):
             month, day = found["month"].lower(), found.groupdict().get("day")
-            number = int(month) if month.isdigit() else MONTHS.index(month[:3]) + 1
+            number = int(month) if month.isdigit() else month_number(month)
             date = f"{found['year']}-{number:02}" + (f"-{int(day):02}" if day else "")
             return date, text.replace(found[0], "")
     if found := _NUMERIC.search(text):

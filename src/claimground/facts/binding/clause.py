@@ -124,9 +124,8 @@ class _Walk:
             return self._equation(position) if word in words.EQUALS else position
         if word in words.CLAUSE_OPENERS:
             joins_properties = word == "and" and clause.cue >= 0 and tokens.at(position - 1).facets
-            joins_conditions = word == "and" and all(
-                self._is_condition(position + side) for side in (-1, 1)
-            )
+            follows_condition = before == "temperature" or self._is_condition(position - 1)
+            joins_conditions = follows_condition and self._is_condition(position + 1)
             return position if joins_properties or joins_conditions else Stop.START
         if (asked_in := self._unit_phrase(position)) >= 0:
             return asked_in

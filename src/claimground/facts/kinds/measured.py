@@ -32,9 +32,9 @@ _TEMPERATURE = re.compile(r"[°℃]|(?i:deg|kelvin|celsius|fahrenheit|point|_[cf
 # These say so from further off too: from the question, or the sentence before.
 _OTHER_FORM = re.compile(
     r"\b(?:aerogels?|foams?|fib(?:re|er)s?|glass|solder|steel|cast iron|composites?|coating|muds?"
-    r"|slurr\w+|dispersion in|emulsions?|suspensions?|paste|saline|brine|syrup|battery acid|tablets?"
+    r"|slurr\w+|dispersion in|emulsions?|suspensions?|paste|saline|brine|syrup|battery acid"
     r"|polymeri[sz]ed|derivati[sz]\w+|deuterated|planet|core|mantle|confinement|dots|nanocrystals?"
-    r"|rotovap|rotary evap\w+|\d+ ?(?:mbar|torr))\b"
+    r"|tablets?|rotovap|rotary evap\w+|\d+ ?(?:mbar|torr))\b"
 )
 
 

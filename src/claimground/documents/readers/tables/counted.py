@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from itertools import groupby
 
-from claimground.documents.readers.dates import MONTH
+from claimground.documents.periods import MONTH
 from claimground.documents.readers.lines import ENDS_SENTENCE, Line
 from claimground.documents.readers.tables.grids import row_text
 
