@@ -20,7 +20,7 @@ def test_each_repetition_and_each_dependent_value_is_fixed():
         "6. «CH3-CH2-CH(CH3)-O-CH3» (isopropyl methyl ether)",
         "The space group of Nb2C is «P6_3/mmc».",
         "Permits count nitric oxide at «46.01 g/mol».",
-        "Q: What if water were linear?\nThen water has a dipole moment of «0 D».",
+        "Q: What if water were linear?\nStraightened out, water has a dipole moment of «0 D».",
     ],
 )
 def test_a_patch_that_would_leave_the_text_at_odds_with_itself_is_held(case):

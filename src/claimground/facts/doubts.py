@@ -27,7 +27,7 @@ _FAR = 10  # times
 _UNDERSTOOD = (
     words.LINKS | words.PRONOUNS | words.STAND_INS | words.GENERIC | words.NAME_LABELS
     | words.CLAUSE_OPENERS | words.FOLLOWERS | words.PREPOSITIONS | words.NEGATIONS
-    | set("note tip what what's how give tell list show write please thanks".split())
+    | set("note tip parent what what's how give tell list show write please thanks".split())
 )  # fmt: skip
 
 
@@ -76,13 +76,18 @@ def in_their_setting(judged: list[Judged], question: Question) -> list[Judged]:
 
 def _in_setting(entry: Judged, question: Question) -> Judged:
     binding, request = entry.binding, question.request(entry.binding.kind)
-    if not (entry.is_wrong and entry.subject) or binding.is_symbol:
+    if not (entry.is_wrong and entry.subject):
         return entry
-    is_asked = bool(request and entry.subject.key in (each.key for each in request.subjects))
     why = "the question may set other conditions, or mean another form of it"
+    is_asked = bool(request and entry.subject.key in (each.key for each in request.subjects))
     if binding.kind.varies_widely and (not is_asked or _has_unread_words(binding.tokens)):
         return entry.doubted(why)
-    return entry if is_asked else entry._replace(finding=entry.finding.doubting(why))
+    clause, is_worded = binding.clause, _has_unread_words(binding.tokens[: binding.index])
+    if binding.is_symbol:
+        is_unclear = is_worded and clause.subject < 0
+    else:
+        is_unclear = not is_asked and (is_worded or clause.subject < 0)
+    return entry._replace(finding=entry.finding.doubting(why)) if is_unclear else entry
 
 
 def _has_unread_words(tokens: Iterable[Token]) -> bool:

@@ -227,7 +227,7 @@ class _Reducer:
 
     def emphasis(self, at: int) -> int:
         before = self.before(at)
-        if not (before.isalnum() or before == ")") and (pair := _EMPHASIS.match(self.text, at)):
+        if not (before.isalnum() or before in ")`") and (pair := _EMPHASIS.match(self.text, at)):
             self.ahead[pair.end() - 1] = pair.end()
             return self.drop(at)
         return at + 1

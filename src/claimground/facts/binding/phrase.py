@@ -63,7 +63,7 @@ def _read_lead(tokens: Tokens, kind: Kind, clause: Clause) -> None:
         clause.cue = position if clause.cue < 0 else clause.cue
         has_moved_on = "so" in clause.links and "," in clause.links
         clause.doubtful |= has_moved_on or tokens.word(position - 1) in words.SHIFTS
-    elif first.facets == {} and clause.cue < 0 and not is_attached:
+    elif clause.cue < 0 and (lead == ["for", "which"] or (first.facets == {} and not is_attached)):
         clause.doubtful = True  # some other property of it
     elif is_class_noun(tokens, clause.subject) or (
         is_governed and "with" in clause.links and not (opens_clause or clause.is_relative)

@@ -40,7 +40,7 @@ _BORROWED = re.compile(
     r"|he|she)"
     r" (?:\w+ )?(?:says?|said|states?|stated|gives?|gave|specifie[sd]|lists?|listed|wrote|writes?"
     r"|quoted?|claim\w*"
-    r"|mentioned|got|calculated|reported|entered|used|had)|took|wrote|would (?:have|give)"
+    r"|mentioned|got|calculated|report(?:s|ed)|entered|used|had)|took|wrote|would (?:have|give)"
     r"|until \d{4}|1[5-9]\d0s"
     r"|historically|originally|seemed|(?<!is )(?<!as )(?<!that )(?:said|thought)|in the old"
     r"|(?:his|her|their) (?:result|value|figure|estimate|data)"
@@ -51,9 +51,9 @@ _SECOND_HAND = re.compile(
     r"\b(?:take|taking|set(?:ting)?|your|claim(?:ed|s)|thought|believed|proposed|estimated|gave"
     r"|was able"
     r"|initially|formerly|previously|once|earlier|older?|outdated|original|former"
-    r"|mistaken(?:ly)?|erroneous(?:ly)?|incorrect(?:ly)?|wrong(?:ly)?|misquoted|typo|confused?"
+    r"|mistaken(?:ly)?|erroneous(?:ly)?|incorrect(?:ly)?|wrong(?:ly)?|misquoted|mistyp\w+|typo|confused?"
     r"|wants?|optim(?:al|um)|(?:need|require)s? an?|maybe|perhaps|(?:might|could) be|apparent"
-    r"|predicted|in (?:his|her|their)"
+    r"|first (?:estimate|value|measurement)|predicted|in (?:his|her|their)"
     r"|(?<!since )1[5-9]\d\d(?= [a-z]{2}))\b[^,]*$"
 )
 _SOMEONES = re.compile(

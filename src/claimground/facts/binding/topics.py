@@ -130,10 +130,10 @@ class Topics:
 
         Subjects that were passed on the way are added to `rivals`.
         """
-        is_clear, is_obscured = True, False
+        is_clear, is_obscured, is_under_another = True, False, False
         for source, relation in surroundings(sentence):
             is_in_row = relation in (Relation.LABEL, Relation.BESIDE)
-            is_clear &= is_in_row or not is_obscured
+            is_clear &= not (is_under_another if is_in_row else is_obscured)
             subject, named, keeps_topic = self._summary(source, relation)
             rivals += named
             if subject:
@@ -149,6 +149,8 @@ class Topics:
                 is_clear &= keeps_topic
             else:
                 is_obscured |= not keeps_topic
+                # The name beside the key "metabolite" is not the name of what is under it.
+                is_under_another |= relation is Relation.ABOVE and not keeps_topic
         return None, is_clear and not is_obscured
 
     def _summary(

@@ -14,8 +14,9 @@ MAX_LENGTH = 2000
 
 _ATOM = r"(?:Cl|Br|[BCNOPSFIbcnops]|\[\d{0,3}[A-Za-z][a-z]?(?:@@?)?(?:H\d?)?(?:[+-]\d?|\+\+)?\])"
 _SMILES = re.compile(
-    rf"(?=[BCNOPSFIcnos\[])(?<![\w^@#\\/\]-])(?<!>>){_ATOM}(?:[-=#/\\.(]{{0,2}}{_ATOM}|[-=/\\]?(?:\d|%\d\d)|\))*+"
-    r"(?![\w\[@]|-\w|>>)"
+    rf"(?=[BCNOPSFIcnos\[])(?<![\w^@#\\/\]-])(?<!>>)(?<!\*)(?<!\*\))"
+    rf"{_ATOM}(?:[-=#/\\.(]{{0,2}}{_ATOM}|[-=/\\]?(?:\d|%\d\d)|\))*+"
+    r"(?![\w\[@]|-\w|>>|\(?\*)"
 )
 _TELLING = re.compile(
     r"[a-z]\d.*\d|c\dcc|[=#@]|[CNO]\d.*[CNO]\d|CC|\[.*\]\.|[CNOcn]\((?:[CNOF]l?|Br)\)|C\(I\)|BrCBr"

@@ -25,6 +25,7 @@ _OTHER_ENERGIES = "free energy,free energies,gibbs energy,gibbs energies,entropy
 _OTHERS = "energy above hull,energy above the hull,total energy,cohesive energy,lattice energy"
 _PER_ATOM = re.compile(r"(?:/|per[ _]|mole? of |g-)atom")
 _PER_UNIT = re.compile(r"formula unit|f\.u|/fu\b|molecule")
+_PER_ELEMENT = re.compile(r"(?<=mol) (?:of )?[A-Z][a-z]?2?\b")
 _TABLE_REACH = 1000  # characters back to a lead-in that gives the unit
 _FLUID = ("gas", "liquid", "aqueous")
 
@@ -133,6 +134,8 @@ class FormationEnergy(Measured):
 
     def judge(self, assertion: Assertion) -> Finding | None:
         finding = super().judge(assertion)
+        if finding and finding.is_wrong and _PER_ELEMENT.match(assertion.text, assertion.value.end):
+            return ambiguous("it may be for a mole of one element", finding.evidence)
         if finding and finding.is_wrong and substances.is_element(assertion.subject):
             reason = "an element's is zero by definition, so this may be of an atom or an ion"
             return ambiguous(reason, finding.evidence)
