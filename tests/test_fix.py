@@ -19,6 +19,7 @@ def test_each_repetition_and_each_dependent_value_is_fixed():
         "Iodine-131 has a half-life of «12 days», so a quarter is left after 24 days.",
         "6. «CH3-CH2-CH(CH3)-O-CH3» (isopropyl methyl ether)",
         "The space group of Nb2C is «P6_3/mmc».",
+        "Cyclohexanol is oxidized cleanly. SMILES: `«O=C1CCCCC1»`.",
         "Permits count nitric oxide at «46.01 g/mol».",
         "Q: What if water were linear?\nStraightened out, water has a dipole moment of «0 D».",
     ],

@@ -31,7 +31,7 @@ def read_clause(tokens: Tokens, index: int, kind: Kind) -> Clause:
     _read_bracket_after(tokens, index, kind, clause)
     _read_phrase_after(tokens, index, kind, clause)
     clause.doubtful |= _is_shorthand(tokens, clause.subject)
-    clause.doubtful |= _is_of_a_form(tokens, index)
+    clause.doubtful |= _is_of_a_form(tokens, index, clause)
     clause.doubtful |= (kind.intrinsic or kind.additive) and _is_changed(tokens, index, clause)
     clause.doubtful |= kind.intrinsic and "each" in clause.links
     clause.doubtful |= _is_derived(tokens, clause) or tokens.word(index + 1) in words.THRESHOLDS
@@ -117,9 +117,11 @@ def _is_changed(tokens: Tokens, index: int, clause: Clause) -> bool:
     return is_fronted or is_then or is_solvent or (has_share and not clause.is_apposed)
 
 
-def _is_of_a_form(tokens: Tokens, index: int) -> bool:
-    """As in "melts at 155 °C as its hydrochloride"."""
+def _is_of_a_form(tokens: Tokens, index: int, clause: Clause) -> bool:
+    """As in "melts at 155 °C as its hydrochloride", or "urea has 28 g/mol of nitrogen"."""
     at = tokens.after(index)
+    if tokens.word(at) == "of" and tokens.at(at + 1).subject and 0 <= clause.subject < index:
+        return tokens[at + 1].subject != tokens[clause.subject].subject
     if tokens.word(at) != "as" or tokens.word(at + 1) not in ("its", "the", "a", "an"):
         return False
     return any(

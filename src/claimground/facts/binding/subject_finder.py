@@ -36,7 +36,7 @@ class SubjectFinder:
             binding.subject, binding.grip = topic.subject, topic.grip
             binding.sources += [topic.source] if topic.source else []
             clause.doubtful |= topic.is_diverted or (
-                clause.subject < 0 and "becomes" in clause.links
+                (clause.subject < 0 or binding.is_symbol) and "becomes" in clause.links
             )
         if binding.grip is not Grip.NAMED or clause.doubtful:
             nearby = self.topics.known_in(self.tokens)
@@ -207,6 +207,8 @@ class SubjectFinder:
             binding.is_contested = any(
                 each.key != topic.subject.key and not is_element(each) for each in passed
             )
+        if topic and previous and binding.is_symbol and self.clause.stop is Stop.START:
+            binding.is_contested |= not words.CHANGES.isdisjoint(previous.words)
         request = question.request(kind)
         asked = request.subjects if request else question.subjects(kind)
         if topic:

@@ -23,7 +23,7 @@ _NOUNS = ("formula", "formulas", "formulae")
 _ADJECTIVES = ("", "molecular ", "molecular", "chemical ", "chemical", "structural ", "condensed ")
 # C(CS)O, C(I)(I)I and ClCCl are SMILES, whose hydrogens are understood.
 _SKELETON = re.compile(
-    r"(?=.*C(?!l).*C(?!l)|.+\((?:Cl|Br|=?[CNOSFI])\)|(Cl|Br|[FI])C\1$)"
+    r"(?=.*C(?!l).*C(?!l)|.+\((?:Cl|Br|=?[CNOSFI])\)|.+=|(Cl|Br|[FI])C\1$)"
     r"(?:Cl|Br|\[[A-Z][a-z]?\]|[CNOSPFI()=]|1(?!\d))+"
 )
 _DRAWN = re.compile(r"H\d?[-–=≡]|\(CH3\)|CH\((?:OH|NH2)\)")  # with bonds or branches

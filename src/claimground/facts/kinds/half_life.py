@@ -39,7 +39,7 @@ _NOT_NUCLEAR = re.compile(
 _NUCLEAR = re.compile(r"(?:physical|radioactive|radiological) half")
 _ONE_BRANCH = re.compile(
     r"\b(?:for|against|towards?|via) (?:spontaneous fission|(?:double )+beta|alpha decay)"
-    r"|neutrinoless"
+    r"|neutrinoless|\bfor decay to\b"
 )
 _STABLE = re.compile(r"[sS]table\b(?![ -](?!and|but|with|so|while|because|whereas)[a-z])")
 _QUALIFIES_STABLE = re.compile(r"\w(?<! is)(?<! are) ?$")
