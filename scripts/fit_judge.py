@@ -73,7 +73,8 @@ def hear(given, keep=None, evidence="union"):
 
 def fit(labels):
     rows = [
-        (label.file, label.verdict, hearing)
+        # The briefings come in several small files, which together count as one.
+        ("briefings" if hearing.mode == "briefing" else label.file, label.verdict, hearing)
         for label in labels
         for hearing in label.heard
         if isinstance(hearing, local.Hearing)

@@ -104,6 +104,17 @@ def judged(draft, *contexts):
         ("Net debt rose by €380 million in 2024.", ACCOUNTS, FLAGS),
         ("Net debt doubled in 2025.", ACCOUNTS, ["inferred"]),
         ("Net debt tripled in 2025.", ACCOUNTS, FLAGS),
+        ("Rashes made up about 57% of events on 25 mg.", ARMS, [*PASSES, "unchecked"]),
+        (
+            "The price was $3.40 in the last quarter of 2025.",
+            "| Dollars | Q4 2025 | 2025 |\n|---|---|---|\n| Price | 3.40 | 2.95 |",
+            ["supported"],
+        ),
+        (
+            "Borel lasted 3,400 cycles at 25 °C.",
+            "| Test | Aster | Borel |\n|---|---|---|\n| Cycles at 25 °C | 1,150 | 3,400 |",
+            ["supported"],
+        ),
         ("Asia took 15% of sales.", SALES, ["supported"]),
         ("Asia took 24% of sales.", SALES, ["contradicted"]),
         ("Demand should average 104.3 million b/d in 2025.", GROWTH, ["unsupported"]),

@@ -10,6 +10,7 @@ from claimground.documents.statements.splitting import split_draft
 @pytest.mark.parametrize(
     ("draft", "expected"),
     [
+        ("It ran at 25 °C. Demand fell.", ["It ran at 25 °C.", "Demand fell."]),
         ("Prices rose. Demand fell.", ["Prices rose.", "Demand fell."]),
         ("Brent averaged **$74/b** in 2025", ["Brent averaged $74/b in 2025"]),
         ("Gas cost \\$3 and oil \\$70.", ["Gas cost $3 and oil $70."]),

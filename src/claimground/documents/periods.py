@@ -12,11 +12,12 @@ SHORT_MONTH = "Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec"
 MONTH = f"(?:{'|'.join(MONTHS)}|{SHORT_MONTH})"
 YEAR = r"(?<![\d$€£.,])(?:1[89]|20)\d\d(?![\d%]|[.,]\d)"
 _NOT_A_COUNT = r"(?! ?(?:[kMGT]W|Bcf|tons|tonnes|barrels|million|billion|people)\b)"
-_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "final": 4}
+_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "final": 4, "last": 4}
 _PERIOD = re.compile(
     rf"\b(?:(?P<n1>[1-4])(?P<k1>[QH]) ?(?P<y1>(?:20)?\d\d)\b"
     rf"|(?:(?P<y2>{YEAR})[ -]?)?(?P<k2>[QH])(?P<n2>[1-4])\b(?:(?: of)? (?P<y3>{YEAR}))?"
-    rf"|(?P<ordinal>{'|'.join(_ORDINALS)})[ -](?P<k3>quarter|half)(?:(?: of)? (?P<y4>{YEAR}))?"
+    rf"|(?!last \w+\b(?! of \d))(?P<ordinal>{'|'.join(_ORDINALS)})"
+    rf"[ -](?P<k3>quarter|half)(?:(?: of)? (?P<y4>{YEAR}))?"
     rf"|(?:\d\d? )?(?!May [a-z]*be\b|(?:{SHORT_MONTH})\b(?!\.? \d))"
     rf"(?P<month>{MONTH})\b(?:\.(?= \d))?"
     r"(?: \d\d?(?:st|nd|rd|th)?\b(?![.,]?\d|%))?"

@@ -7,7 +7,8 @@ from claimground.text.layout import MAX_SENTENCE, split_sentences
 from claimground.text.plain import Span
 
 _NO_END = re.compile(
-    rf"\b(?:[A-Z]|Mrs?|Ms|Prof|Gov|Sen|Rep|Gen|Lt|Col|Sgt|Rev|Mt|Fig|pp?|v|{SHORT_MONTH})\. *$"
+    rf"\b(?:(?<!°)[A-Z]|Mrs?|Ms|Prof|Gov|Sen|Rep|Gen|Lt|Col|Sgt|Rev|Mt|Fig|pp?|v"
+    rf"|{SHORT_MONTH})\. *$"
 )
 _MAY_END = re.compile(r"\b(?:U\.[SK]|Inc|Corp|Co|Ltd|Jr|[ap]\.m)\. *$")
 _OPENS = re.compile(r"(?:The|This|That|These|It|Its|In|We|They|He|She|But|However|As|A)\b")

@@ -52,7 +52,7 @@ _BASELINE = re.compile(r"\b(?:from|than|since|with|versus|vs\.?|against)(?: in| 
 _OTHER_END = re.compile(
     r"\b(?:from (?:(?:about|around|roughly|nearly|just|over) )*|from [^,;]*\d[^,;]* in [\w ]+ to )$"
 )
-_NAME_BEFORE = re.compile(r"(?:[a-z,] [A-Z][a-z]+|The [A-Z][a-z]+|[A-Z]{3})[ -]$")
+_NAME_BEFORE = re.compile(r"(?:[a-z,] [A-Z][a-z]+|The [A-Z][a-z]+|[A-Z][A-Z&][A-Z])[ -]$")
 _HEDGED_TOLERANCE = 0.06  # but "about 104.3" is a way to say 104.5, and no way to say 100
 _LONGEST_CELL = 400  # characters read for a cell's figure, or for its unit
 _BOUND_REACH = 1.6  # "over 600" is a way to say 900, and no way to say 2,000

@@ -37,8 +37,8 @@ _LEADING = re.compile(
     re.IGNORECASE,
 )
 _COMPARISON = re.compile(
-    r"\b(?:than|in a row|the (?:most|least|\w{3,}est)|as \w+ (?:[\w-]+ ){0,3}as|twice|times"
-    r"|half|third|quarter of|fifth|all of|bulk of"
+    r"\b(?:than|above|below|in a row|the (?:most|least|\w{3,}est)|as \w+ (?:[\w-]+ ){0,3}as"
+    r"|twice|times|half|third|quarter of|fifth|all of|bulk of"
     r"|overt[ao]\w+|exceed\w*|outpac\w+|trail\w*)\b"
 )
 _NEGATION = re.compile(r"\b(?:not|no|never|neither|without|cannot|unable|lacks?|fail\w*)\b|n't\b")

@@ -132,9 +132,11 @@ class Dossier:
         return text[:1].upper() + text[1:]
 
     def _figures(self) -> list[Figure]:
-        """One that heads a column, such as "25 mg", is a name."""
-        rows = (each for each in self.excerpts if each.row)
-        columns = " ".join({f" {cell.label} " for row in rows for cell in row.figures})
+        """One that heads a column or a row, such as "25 mg", is a name."""
+        rows = [each for each in self.excerpts if each.row]
+        labels = {cell.label for row in rows for cell in row.figures}
+        labels |= {re.split(">|: ", row.row.partition(" | ")[0])[-1] for row in rows if row.row}
+        columns = f" {' '.join(labels)} "
         found = figures_in_prose(self.claim)
         return [each for each in found if f" {self.claim[slice(*each.span)]} " not in columns]
 

@@ -5,19 +5,22 @@ import re
 import numpy as np
 
 from claimground.claims import Cause, Verdict
-from claimground.documents.judges.directions import is_negated
 from claimground.documents.judges.dossier import Dossier
 from claimground.documents.judges.excerpts import Excerpt
 from claimground.documents.judges.judge import Ruling, quote
 from claimground.documents.periods import find_periods
 from claimground.documents.statements.cues import leans_back
 
-_COVERED = 0.6
+_COVERED = 0.45
 _SHORT = 10  # terms
 # Naming a topic is no proof of explaining it, or of saying enough.
 _OF_DEGREE = re.compile(
     r"\b(?:specific\w*|sufficient|enough|detailed|explicit\w*|clear\w*|exact\w*|direct\w*|complete"
     r"|comprehensive|further|additional|other|how to|why|instructions|steps)\b"
+)
+# A source may itself say what it leaves out.
+_LEFT_OUT = re.compile(
+    r"\bnot (?:\w+ )?(?:forecast|estimat|project|test|measur|cover|report|stud|assess|know)"
 )
 
 
@@ -28,8 +31,7 @@ def judge_gap(dossier: Dossier) -> Ruling:
         doubt = min(max(shares.values(), default=0), 1) / 2
         return Ruling(Verdict.SUPPORTED, "a search for the topic found nothing", "local", 1 - doubt)
     quotes = tuple(quote(each.passage, each.words) for each in covering[:2])
-    # A source may itself say what it leaves out.
-    if _OF_DEGREE.search(dossier.statement.text) or is_negated(covering[0].text):
+    if _OF_DEGREE.search(dossier.statement.text) or _LEFT_OUT.search(covering[0].text):
         reason = "the sources touch on the topic, and may or may not say enough"
         return Ruling(Verdict.UNCHECKED, reason, "local", None, quotes, Cause.AMBIGUOUS)
     reason = "the sources do cover this"

@@ -8,9 +8,10 @@ from functools import cache
 from importlib.resources import files
 
 from claimground.claims import Cause, Verdict
-from claimground.documents.judges.directions import compares
+from claimground.documents.judges.directions import compares, opposes
 from claimground.documents.judges.dossier import Dossier
 from claimground.documents.judges.entailment import Entailment
+from claimground.documents.judges.excerpts import Excerpt
 from claimground.documents.judges.gaps import judge_gap
 from claimground.documents.judges.judge import Case, Ruling, is_context
 from claimground.documents.judges.rules import quotes, rule_on, with_dissent
@@ -117,14 +118,27 @@ def _passed(dossier: Dossier, found: list[Standing], reading: Reading) -> Ruling
     return with_dissent(dossier, found, Ruling(verdict, reason, "local", quotes=quotes(*needed)))
 
 
-def _takes_working(dossier: Dossier, reading: Reading) -> bool:
-    """It draws a conclusion from figures, or compares the rows of a table."""
-    nearest = reading.picked[0]
+def _takes_working(dossier: Dossier, found: list[Standing], nearest: Excerpt) -> bool:
+    """It draws a conclusion from figures, compares the rows of a table, or takes a share of one."""
+    claim = dossier.claim
     if dossier.statement.is_conclusion and (dossier.figures or dossier.periods or nearest.row):
         return True
-    is_covered = dossier.subject_share(dossier.surroundings(nearest)) >= 0.6
-    is_in_words = not any(each.digits for each in dossier.figures)
-    return bool(nearest.row) and is_covered and is_in_words and compares(dossier.claim)
+    unheld = [each for each in found if not each.is_held]
+    sources = [nearest, *(each.holders[0].excerpt for each in found if each.is_held)]
+    if not any(each.row for each in sources) or (nearest.row and _is_rivalled(found, nearest)):
+        return False
+    shares = [
+        claim.startswith(" of ", e.figure.span[1]) and e.figure.measure.what == "%" for e in unheld
+    ]
+    if unheld and all(shares):
+        return True
+    is_derived = all(each.figure.is_change or not each.figure.digits for each in unheld)
+    is_covered = dossier.subject_share(dossier.surroundings(*sources)) >= 0.6
+    return is_derived and is_covered and compares(claim)
+
+
+def _is_rivalled(found: list[Standing], excerpt: Excerpt) -> bool:
+    return any(e.excerpt is excerpt for each in found if not each.is_held for e in each.rivals)
 
 
 def _flagged(dossier: Dossier, found: list[Standing], reading: Reading) -> tuple[Ruling, Ruling]:
@@ -136,11 +150,16 @@ def _flagged(dossier: Dossier, found: list[Standing], reading: Reading) -> tuple
     lack = f"; the nearest passage lacks {', '.join(absent[:4])}" if absent else ""
     unsupported = Ruling(Verdict.UNSUPPORTED, f"no source says this{lack}", "local", None, nearest)
     contradicted = Ruling(Verdict.CONTRADICTED, "the source says otherwise", "local", None, nearest)
-    if not names and _takes_working(dossier, reading):
+    if not names and _takes_working(dossier, found, reading.picked[0]):
         reason = "a conclusion that takes more working than one step of arithmetic"
         unsupported = Ruling(Verdict.UNCHECKED, reason, "local", None, nearest, Cause.AMBIGUOUS)
         if reading.picked[0].row or reading.odds.contradicts < 1:
             return unsupported, unsupported
-    is_silent = reading.odds.contradicts < -1 and not reading.picked[0].row
+    first = reading.picked[0]
+    is_rivalled = _is_rivalled(found, first)
+    is_at_odds = is_rivalled or opposes(dossier.claim, first.text)
+    # The model cannot read a row, and elsewhere it must lean towards a contradiction.
+    is_silent = reading.odds.contradicts < (-0.75 if is_at_odds else 0.75)
+    is_silent = is_silent and not (is_rivalled and first.row)
     is_elsewhere = names or is_silent or dossier.share(matches) < 0.35
     return unsupported if is_elsewhere else contradicted, unsupported

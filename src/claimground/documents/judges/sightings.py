@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from claimground.documents.figures.reading import Figure, stated_periods
-from claimground.documents.judges.directions import is_filler
+from claimground.documents.judges.directions import compares, is_filler
 from claimground.documents.judges.dossier import Dossier
 from claimground.documents.judges.excerpts import Excerpt
 from claimground.documents.judges.terms import Term, stem, terms
@@ -95,7 +95,8 @@ def _beats(dossier: Dossier, rival: Sighting, holder: Sighting) -> bool:
         return lead > 0.2 and theirs > ours
     naming = dossier.is_named(rival.excerpt) - dossier.is_named(holder.excerpt)
     is_closer = theirs > ours + 0.12 and (naming > -0.2 or not rival.excerpt.row)
-    return (lead > CLOSE / 2 and is_closer) or (lead > CLOSE and naming > 0.4) or lead > 0.3
+    is_better_named = lead > CLOSE and naming > 0.4 and not compares(dossier.claim)
+    return (lead > CLOSE / 2 and is_closer) or is_better_named or lead > 0.3
 
 
 def _is_anothers(dossier: Dossier, excerpt: Excerpt, figure: Figure) -> bool:
@@ -144,6 +145,9 @@ def _holders(dossier: Dossier, figure: Figure) -> Iterator[Sighting]:
             continue
         for other in filter(figure.restates, excerpt.figures):
             if excerpt.row:
+                lacks_unit = figure.measure.what and not other.measure.what
+                if lacks_unit and dossier.is_named(excerpt) < 0.25:
+                    continue
                 is_timely = _is_its_column(dossier, figure, other)
             else:
                 is_timely = figure.may_share_period(other) and _is_of_its_time(
@@ -188,5 +192,5 @@ def _counts_the_same(figure: Figure, other: Figure, excerpt: Excerpt) -> bool:
     if ours.what and theirs.what:
         return ours.per == theirs.per or not excerpt.row or (ours.what in _MONEY and not ours.per)
     if excerpt.row:
-        return not theirs.what or stem(figure.noun) in excerpt.stems
+        return (not theirs.what and ours.what != "times") or stem(figure.noun) in excerpt.stems
     return ours.what == theirs.what and bool(figure.noun) and stem(figure.noun) == stem(other.noun)
