@@ -6,6 +6,8 @@ import pytest
 from chat_server import serving
 from hypothesis import settings
 
+from claimground.home import cache_dir
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -14,6 +16,8 @@ settings.load_profile("seeded")
 def empty_home(tmp_path_factory):
     """Keeps the developer's own tables, caches and keys out of every test."""
     with pytest.MonkeyPatch.context() as patch:
+        models = os.environ.get("CLAIMGROUND_MODELS") or cache_dir() / "models"
+        patch.setenv("CLAIMGROUND_MODELS", str(models))  # downloaded once, not for each home
         patch.setenv("CLAIMGROUND_HOME", str(tmp_path_factory.mktemp("home")))
         for name in [name for name in os.environ if name.endswith(("_API_KEY", "_BASE_URL"))]:
             patch.delenv(name)

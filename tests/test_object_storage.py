@@ -19,7 +19,6 @@ from botocore.exceptions import BotoCoreError, ClientError
 from claimground import Corpus, InputError
 from claimground.documents.store.bucket import Bucket
 from claimground.errors import Unavailable
-from claimground.home import cache_dir
 
 pytestmark = pytest.mark.skipif(not shutil.which("weed"), reason="needs SeaweedFS")
 
@@ -59,10 +58,6 @@ def s3(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch, (folder / "log").open("wb") as log:
         for name in [name for name in os.environ if name.startswith("AWS_")]:
             patch.delenv(name)
-        # Each test has homes of its own, which need not each download the models.
-        patch.setenv(
-            "CLAIMGROUND_MODELS", os.getenv("CLAIMGROUND_MODELS") or str(cache_dir() / "models")
-        )
         server = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
         try:
             for name, value in {

@@ -44,8 +44,8 @@ _NOT_OF_THE_FORMULA = re.compile(
 _BARE_ATOMS = re.compile(r"(?:Cl|Br|[CNOSPFI()=]){2,}")
 _ISOTOPIC = re.compile(r"deuter|triti|\blabel(?:l?ed|,)|enriched|isotopolog|(?:\^|carbon-)1[3458]")
 _DERIVED = re.compile(
-    r"\b(?:derivati[sz]\w+|protected|fmoc|boc|(?:alk|sil|acet)ylated|residue (?:table|mass)|repeat|unit cell"
-    r"|dispersion)\b"
+    r"\b(?:derivati[sz]\w+|protected|fmoc|boc|(?:alk|sil|acet)ylated|residue (?:table|mass)"
+    r"|repeat|unit cell|dispersion)\b"
 )
 _HALF_A_PART = re.compile(r"[·.*] ?\d?(?:½|\.5|/2)")
 
