@@ -48,7 +48,7 @@ class Installed:
 
 def core(installed):
     installed.expect(RIGHT, "fix", stdin=WRONG)
-    installed.expect(RIGHT, "fix", "rows.jsonl", "--format", "html")
+    installed.expect("C7H8", "fix", "rows.jsonl", "--format", "html")
     installed.expect("P42/mnm", "lookup", "rutile")
     dipole = "The dipole moment of CC(F)C#N is 9 D."
     installed.expect('".[compute]"', "check", "--compute", stdin=dipole)
@@ -102,7 +102,7 @@ if __name__ == "__main__":
         subprocess.run(build, check=True)
         (wheel,) = Path(scratch).glob("*.whl")
         for name in sys.argv[1:] or JOBS:
-            source = f"claimground @ git+{ROOT.as_uri()}" if name == "core" else f"{wheel}[{name}]"
+            source = f"git+{ROOT.as_uri()}" if name == "core" else f"{wheel}[{name}]"
             with tempfile.TemporaryDirectory() as folder:
                 JOBS[name](Installed(Path(folder), source))
             print(f"{name}: ok", flush=True)

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -119,3 +121,13 @@ def test_the_report_keeps_the_form_of_schema_1(run, tmp_path, chat):
     chat.play(items(kept["ruling"]))
     done = run("fix", "b.jsonl", "-f", "json", "--judge", "llm", *chat.options)
     assert_keeps(json.loads(done.stdout), kept["reports"])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a closed pipe is another error there")
+def test_a_reader_that_stops_early_is_not_taken_for_a_flag(tmp_path):
+    (tmp_path / "rows.jsonl").write_text('{"answer": "Water is H2O."}\n' * 2000)
+    command = [sys.executable, "-m", "claimground", "check", tmp_path / "rows.jsonl", "-f", "jsonl"]
+    with subprocess.Popen([*command, "--workers", "1"], stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+    assert process.returncode == 141

@@ -13,7 +13,7 @@ import pytest
 from served import served
 from typer.testing import CliRunner
 
-from claimground.cli import app
+from claimground.cli import make_app
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -67,7 +67,7 @@ def test_examples_run(page, desk, chat, run):
                 assert eval(expression, names) == ast.literal_eval(shown)
         for line, arguments in commands(block) if language == "sh" else ():
             if ONLY_PARSED.search(line):
-                assert CliRunner().invoke(app, [*arguments, "--help"]).exit_code == 0, line
+                assert CliRunner().invoke(make_app(), [*arguments, "--help"]).exit_code == 0, line
             else:
                 done = run(*arguments)
                 assert done.returncode < 2 and "Traceback" not in done.stderr, (line, done.stderr)

@@ -46,6 +46,12 @@ def test_a_held_claim_says_whether_the_reference_is_in_doubt(case, is_unsettled)
     assert claim_at(case).unsettled == is_unsettled
 
 
+def test_a_patch_does_not_leave_another_for_the_next_fix():
+    text, question = "Sevoflurane is C₄H₅F₅O. Desflurane boils at 43 °C.", "Inhaled anaesthetics?"
+    once = claimground.fix(text, question=question).repaired
+    assert once == "Sevoflurane is C₄H₃F₇O. Desflurane boils at 23 °C."
+
+
 def test_what_is_held_remains_flagged():
     report = claimground.fix("Toluene is C6H6. Carbon-12 has a half-life of 5 years.")
     (claim,) = report.remaining

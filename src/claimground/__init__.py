@@ -3,7 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from claimground.api import Verifier, check, fix, lookup
 from claimground.claims import (
     Cause,
     Change,
@@ -20,6 +19,7 @@ from claimground.claims import (
 from claimground.errors import InputError, Unavailable
 
 if TYPE_CHECKING:
+    from claimground.api import Verifier, check, fix, lookup
     from claimground.batch.runner import check_batch, fix_batch
     from claimground.documents.corpus import Corpus
     from claimground.llm.model import Model
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from claimground.strategies.calibration import Calibration
 
 _LATE = {
+    **dict.fromkeys(["Verifier", "check", "fix", "lookup"], "api"),
     "Answer": "strategies.answer",
     "Calibration": "strategies.calibration",
     "Corpus": "documents.corpus",
@@ -68,7 +69,12 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """Imported on first use, so that a check of facts loads no code for documents or models."""
+    """Imported on first use, so that facts, documents and models each load only their own code."""
     if name not in _LATE:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_LATE[name]}"), name)
+    globals()[name] = getattr(import_module(f"{__name__}.{_LATE[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,7 +1,7 @@
 """What a check finds: claims, their evidence and the report that holds them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -187,6 +187,6 @@ def _jsonable(value: Any) -> Any:
     # dataclasses.asdict deep-copies every leaf, which costs as much as the check itself.
     if isinstance(value, tuple):
         return [_jsonable(item) for item in value]
-    if is_dataclass(value):
-        return {item.name: _jsonable(getattr(value, item.name)) for item in fields(value)}
+    if names := getattr(value, "__dataclass_fields__", None):
+        return {name: _jsonable(getattr(value, name)) for name in names}
     return value

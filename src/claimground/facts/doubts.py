@@ -64,14 +64,18 @@ def doubt_on_patch(entry: Judged) -> str | None:
 def in_their_setting(judged: list[Judged], question: Question) -> list[Judged]:
     """A question on a pressure cooker or the Dead Sea sets conditions that no table holds.
 
-    Any confirmed value shows that the answer speaks of plain substances after all.
+    Any confirmed value shows that the answer speaks of plain substances after all. So does one
+    that will be confirmed once it is patched, or a second `fix` would go further than the first.
     """
     if not question.is_short or any(entry.is_right for entry in judged):
         return judged
-    is_doubted = any(entry.is_wrong for entry in judged) and any(
+    if not any(entry.is_wrong for entry in judged) or not any(
         _has_unread_words(sentence.tokens) for sentence in question.sentences
-    )
-    return [_in_setting(entry, question) for entry in judged] if is_doubted else judged
+    ):
+        return judged
+    doubted = [_in_setting(entry, question) for entry in judged]
+    is_patched = any(entry.is_wrong and not entry.finding.held for entry in doubted)
+    return judged if is_patched else doubted
 
 
 def _in_setting(entry: Judged, question: Question) -> Judged:
