@@ -89,7 +89,7 @@ def serve(installed):
 
 
 def study(installed):
-    row = {"question": "What is the formula of aspirin?", "answer": "It is C9H8O4."}
+    row = {"question": "What is the formula of aspirin?", "answer": "C9H8O4", "truth": "C9H8O4"}
     (installed.folder / "answers.jsonl").write_text(json.dumps(row) + "\n")
     installed.expect("report.html", "study", "grade", "answers.jsonl", "--out", "out")
 

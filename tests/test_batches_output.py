@@ -158,6 +158,7 @@ def test_a_killed_worker_loses_no_row(tmp_path, batch):
 
 @posix_only
 def test_ctrl_c_is_quiet_and_leaves_no_worker(tmp_path, batch):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     with running(tmp_path, "check", batch, "-o", "out.csv", "--workers", 2) as process:
         until(lambda: saved_rows(tmp_path / "out.csv"))
         workers = process.children()

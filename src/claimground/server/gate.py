@@ -52,6 +52,8 @@ class Gate:
 
     async def _serve(self, scope: Scope, body: bytes, receive: Receive, send: Send) -> None:
         """A hang-up cancels the work, so that the upstream stops writing what nobody will read."""
+        # Under an older version Starlette streams from a second task, which a flood keeps alive.
+        scope["asgi"] = {**scope["asgi"], "spec_version": "2.4"}
         inbox: asyncio.Queue[Message] = asyncio.Queue()
         inbox.put_nowait({"type": "http.request", "body": body})
         work = asyncio.ensure_future(self.app(scope, inbox.get, send))
