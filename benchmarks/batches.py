@@ -25,7 +25,7 @@ import psutil
 from claimground.facts.pack import nuclides
 from claimground.facts.pack.files import mapped
 
-SIZES = {"workers": 30_000, "ray": 60_000, "long": 1_000_000}
+SIZES = {"workers": 30_000, "ray": 180_000, "long": 1_000_000}
 ON_COMPOUNDS = [
     "The molecular formula of {name} is {formula}.",
     "**{name}** ({formula}) was dosed at {number} mg/kg for {count} days.",

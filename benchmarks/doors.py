@@ -2,9 +2,10 @@
 
     python benchmarks/doors.py
 
-A cell is the median milliseconds for one input and, in brackets, the peak megabytes of the process
-that did the work. Every door has a new process, which first answers one input that is not timed;
-a command's time includes its start. No input is seen twice. Needs `os.wait4`, so not Windows.
+A cell is the median milliseconds for one input and, in brackets, the megabytes of the process that
+did the work: a command's peak, and otherwise what it holds at the end. Every door has a new
+process, which first answers one input that is not timed; a command's time includes its start.
+No input is seen twice.
 """
 
 import asyncio
@@ -92,17 +93,23 @@ def timed(call, inputs):
     return median(seconds)
 
 
+def megabytes(process=None):
+    return (process or psutil.Process()).memory_info().rss / 2**20
+
+
 def peak_of(process):
-    usage = os.wait4(process.pid, 0)[2]
-    process.returncode = 0
-    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    """Sampled, since the system's own figure for a child starts from its parent's."""
+    peak = 0
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, megabytes(process))
+        time.sleep(0.005)
+    return peak
 
 
 def in_process(work):
     job = getattr(claimground.Verifier(corpus=work.corpus), work.feature)
-    return timed(
-        lambda given: job(**given), work.inputs
-    ), psutil.Process().memory_info().rss / 2**20
+    return timed(lambda given: job(**given), work.inputs), megabytes()
 
 
 def by_peer(work):
@@ -117,7 +124,7 @@ def by_peer(work):
         def call(given):
             re.findall(r"\w+", given["text"])
 
-    return timed(call, work.inputs), psutil.Process().memory_info().rss / 2**20
+    return timed(call, work.inputs), megabytes()
 
 
 def apart(job, work):
@@ -137,7 +144,7 @@ def floor(work, folder):
 
 def launched(*arguments):
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    return peak_of(subprocess.Popen([*COMMAND, *map(str, arguments), "-f", "jsonl"], **quiet))
+    return peak_of(psutil.Popen([*COMMAND, *map(str, arguments), "-f", "jsonl"], **quiet))
 
 
 def command(work, folder):
@@ -169,16 +176,17 @@ def http(work, folder):
     if work.feature == "lookup":
         return None
     arguments = [*COMMAND, "serve", "--port", "0", *work.options]
-    server = subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True)
+    server = psutil.Popen(arguments, stderr=subprocess.PIPE, text=True)
     with server.stderr, httpx.Client(timeout=300) as client:
         address = f"{server.stderr.readline().split()[-1]}/v1/{work.feature}"
         try:
             seconds = timed(
                 lambda row: client.post(address, json=row).raise_for_status(), work.inputs
             )
+            return seconds, megabytes(server)
         finally:
             server.terminate()
-        return seconds, peak_of(server)
+            server.wait()
 
 
 def mcp(work, folder):
@@ -194,9 +202,7 @@ def mcp(work, folder):
                 assert not asyncio.run_coroutine_threadsafe(asked, loop).result().is_error
 
             seconds = await asyncio.to_thread(timed, call, work.inputs)
-            return seconds, max(
-                each.memory_info().rss for each in psutil.Process().children()
-            ) / 2**20
+            return seconds, max(map(megabytes, psutil.Process().children()))
 
     return asyncio.run(session())
 
