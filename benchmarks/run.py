@@ -2,7 +2,7 @@
 
     python benchmarks/run.py [PART...] [--data DIR] [--torch PYTHON]
 
-With no part named, all that can run do, which takes about a quarter of an hour. `--data` is the
+With no part named, all that can run do, which takes about half an hour. `--data` is the
 folder of public evaluation sets, and `--torch` a Python that has transformers.
 """
 
