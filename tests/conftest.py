@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from chat_server import serving
+from chat_server import ChatServer, serving
 from hypothesis import settings
 
 from claimground.home import cache_dir
@@ -51,5 +51,5 @@ def run(tmp_path):
 @pytest.fixture
 def chat():
     """A scripted model server."""
-    with serving() as server:
+    with serving(ChatServer()) as server:
         yield server

@@ -9,8 +9,8 @@ from threading import Event
 import httpx
 import openai
 import pytest
-from chat_server import Raw, choice, completion, fault
-from served import chunk, served, stream_of, tokens, upstream_server
+from chat_server import Raw, choice, completion, fault, serving
+from served import Upstream, chunk, served, stream_of, tokens
 
 import claimground
 
@@ -21,7 +21,7 @@ TOOL_CALL = {"id": "t-1", "type": "function", "function": {"name": "f", "argumen
 
 @pytest.fixture(scope="module")
 def upstream():
-    with upstream_server() as server:
+    with serving(Upstream()) as server:
         yield server
 
 
@@ -215,7 +215,7 @@ def test_the_token_and_the_texts_stay_with_us(upstream):
 
 
 def test_an_upstream_that_is_down_is_a_bad_gateway():
-    with upstream_server() as gone:
+    with serving(Upstream()) as gone:
         pass
     with served("--upstream", gone.url) as server:
         reply = httpx.post(f"{server.url}/v1/chat/completions", json={})
